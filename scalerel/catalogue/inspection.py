@@ -1,0 +1,70 @@
+"""What a catalogue holds, and how it would be read."""
+
+from scalerel.catalogue.mapping.proposal import propose
+from scalerel.catalogue.mapping.questions import Question
+from scalerel.catalogue.measurements import object_names, repeated_names
+from scalerel.catalogue.table import Catalogue
+from scalerel.request import Columns
+from scalerel.result import Record
+
+_HEAD_ROWS = 10
+
+
+class Field(Record):
+    name: str
+    unit: str
+    description: str
+    numeric: bool
+    missing: int
+    """How many rows have no value."""
+
+
+class Inspection(Record):
+    name: str
+    rows: int
+    simulated: bool
+    format: str
+    tables: list[str]
+    """Empty unless the file has several."""
+    table: str | None
+    """Which of them was read."""
+    fields: list[Field]
+    head: list[list[str]]
+    columns: Columns | None
+    """The likeliest mapping for an L–T fit."""
+    questions: list[Question]
+    """Empty if that mapping is unambiguous."""
+    problems: list[str]
+
+
+def inspect(catalogue: Catalogue) -> Inspection:
+    sheet = catalogue.sheet
+    proposal = propose(catalogue)
+    problems = [*proposal.problems, *sheet.remarks]
+    problems += [column.ambiguity.message for column in sheet.columns if column.ambiguity][:3]
+    problems += [f"Row {i + 1} is left out: {why}." for i, why in list(sheet.damaged.items())[:3]]
+    if proposal.columns and (repeats := repeated_names(object_names(catalogue, proposal.columns))):
+        problems.append(repeats)
+    head = [column.written(slice(_HEAD_ROWS)).tolist() for column in sheet.columns]
+    return Inspection(
+        name=catalogue.name,
+        rows=catalogue.rows,
+        simulated=catalogue.simulated,
+        format=catalogue.format,
+        tables=catalogue.tables,
+        table=catalogue.table,
+        fields=[
+            Field(
+                name=column.name,
+                unit=column.unit,
+                description=column.description,
+                numeric=column.numeric,
+                missing=int(column.missing.sum()),
+            )
+            for column in sheet.columns
+        ],
+        head=[list(row) for row in zip(*head, strict=True)],
+        columns=proposal.columns,
+        questions=proposal.questions,
+        problems=list(dict.fromkeys(problems)),
+    )

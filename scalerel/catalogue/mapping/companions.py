@@ -1,0 +1,181 @@
+"""The columns that go with a value: its errors, and the flag that marks limits."""
+
+import re
+from functools import lru_cache
+from os.path import commonprefix
+from typing import Any, Literal
+
+import numpy as np
+
+from scalerel.catalogue.error_bars import is_percent, read_flags
+from scalerel.catalogue.markup import plain
+from scalerel.catalogue.table import Column
+from scalerel.request import Axis
+
+Role = Literal["error", "low", "high"]
+
+_PLAINLY_ERROR = r"err(?:or)?s?|unc(?:ert(?:aint(?:y|ies))?)?|stdd?(?:ev|err)?|±"
+_ERROR = rf"(?:{_PLAINLY_ERROR}|1?sig(?:ma)?|delta|sd|se|pm|er|e|d|s|σ|δ)"
+_LOW = r"minus|neg(?:ative)?|lower|low|lo|min|down|dn|dw|inf|left|lb|ll|[pq]?16|[-mlnd]"
+_HIGH = r"plus|pos(?:itive)?|upper|upp?|high|hi|max|sup|right|ub|ul|[pq]?84|[+puh]"
+_FILLER = r"(?:bound|limit|lim|ci|68|stat|tot|on|of|in|dex)*"
+_PERCENT = r"percent(?:age)?|perc|pct|pc|%"
+_AFFIX = re.compile(
+    rf"{_FILLER}(?:{_PERCENT})?{_ERROR}??(?:(?P<low>{_LOW})|(?P<high>{_HIGH}))?{_ERROR}?"
+    rf"{_FILLER}(?:{_PERCENT})?"
+)
+_LIMIT_AFFIX = re.compile(
+    r"(?:is|flag)?(?:l|ul|uplim|upp(?:er)?lim(?:it)?|upper|lim(?:it)?|cens(?:ored)?)(?:flag)?"
+)
+_BEST_VALUE = re.compile(r"^(?:log(?:10)?|lg)|(?:value|val|best|median|med|mean|mode|[pq]50)$")
+
+
+@lru_cache(maxsize=8192)
+def words(name: str) -> str:
+    """A name as lower-case words and numbers: "l 500 err +" for "L500_err+"."""
+    text = plain(name).lower().replace("+/-", "±").replace("+-", "±")
+    return " ".join(re.findall(r"[^\W\d_]+|\d+|[+±%]|(?<![^\W_])-|-(?![^\W_])", text))
+
+
+def _key(column: Column) -> str:
+    return words(column.stem).replace(" ", "")
+
+
+def is_error_column(column: Column) -> bool:
+    """Whether it plainly holds errors, whichever value they belong to."""
+    return bool(
+        re.search(rf"(?:{_PLAINLY_ERROR}|\bminus|\bplus)\b|\berr|[+±-]$", words(column.stem))
+        or re.match(r"[eE]_", column.stem)
+        or column.ucd.lower().startswith("stat.error")
+    )
+
+
+def _affixes(key: str, base: str) -> list[str]:
+    """What is left of a name without its value's name, be it added around or inside that."""
+    if len(key) <= len(base) or not base:
+        return []
+    found = [key[:i] + key[i + len(base) :] for i in range(len(key)) if key.startswith(base, i)]
+    for cut in range(1, min(len(commonprefix([key, base])) + 1, len(base))):
+        if key.endswith(base[cut:]):
+            found.append(key[cut : cut + len(key) - len(base)])
+    return found
+
+
+def _role(affixes: list[str]) -> Role | None:
+    for affix in affixes:
+        if re.fullmatch(_ERROR, affix):
+            return "error"
+        if match := _AFFIX.fullmatch(affix):
+            if match["low"] or match["high"]:
+                return "low" if match["low"] else "high"
+            if re.search(rf"{_ERROR}|{_PERCENT}", re.sub(_FILLER, "", affix)):
+                return "error"
+    return None
+
+
+def _by_name(value: Column, columns: list[Column], base: str) -> dict[Column, Role]:
+    stems = {column.stem for column in columns}
+    # The CDS convention, in which case alone tells the two sides apart.
+    sides: dict[str, Role] = {f"b_{value.stem}": "low", f"B_{value.stem}": "high"}
+    if f"e_{value.stem}" in stems:
+        sides[f"E_{value.stem}"] = "high"
+    twins = {stem for stem in stems if stem != value.stem and stem.lower() == value.stem.lower()}
+    return {
+        column: role
+        for column in columns
+        if column is not value
+        and not any(twin in column.stem and value.stem not in column.stem for twin in twins)
+        and (role := sides.get(column.stem) or _role(_affixes(_key(column), base)))
+        and column.numeric
+        and not column.missing.all()
+    }
+
+
+def _by_position(value: Column, columns: list[Column]) -> dict[Column, Role]:
+    """Errors that follow their value under a name such as "err", or under its initial."""
+    found: dict[Column, Role] = {}
+    start = columns.index(value) + 1
+    base = _BEST_VALUE.sub("", _key(value)).removeprefix("k")
+    for column in columns[start : start + 2]:
+        key = re.sub(r"\.\d$", "", column.stem)
+        key = words(key).replace(" ", "")
+        affixes = [affix for n in range(1, len(base) + 1) for affix in _affixes(key, base[:n])]
+        role = _role([key] * (len(key) > 1 or not key.isalpha()) + affixes)
+        if column.ucd.lower().startswith("stat.error"):
+            role = role or ("high" if "stat.max" in column.ucd else "error")
+        if not (role and column.numeric):
+            break
+        found[column] = role
+    return found
+
+
+def error_roles(value: Column, columns: list[Column]) -> dict[Column, Role]:
+    """The columns that could be a value's errors, and which side each gives."""
+    if value.errors:
+        return {value.errors[0]: "low", value.errors[1]: "high"}
+    return (
+        _by_name(value, columns, _key(value))
+        or _by_name(value, columns, _BEST_VALUE.sub("", _key(value)))
+        or _by_position(value, columns)
+    )
+
+
+def share_bracketed(value: Column, low: Column, high: Column) -> float:
+    """The share of rows in which the two columns lie on either side of the value."""
+    middle, below, above = value.numbers, low.numbers, high.numbers
+    known = ~np.isnan(middle + below + above) & ((below != 0) | (above != 0))
+    return float(np.mean(((below <= middle) & (middle <= above))[known])) if known.any() else 0.0
+
+
+def _in_percent(column: Column) -> bool:
+    return is_percent(column) or bool(
+        re.search(r"(?:percent|perc|pct|%)", words(column.stem))
+        or re.search(r"(?i)per ?cent(?!ile)|\bin %|\(%\)", column.description)
+    )
+
+
+def _pair_readings(value: Column, low: Column, high: Column) -> list[dict[str, Any]]:
+    as_offsets = {"minus": low.name, "plus": high.name, "percent": _in_percent(low)}
+    as_bounds = {"lower": low.name, "upper": high.name}
+    share = 0.0 if _in_percent(low) else share_bracketed(value, low, high)
+    if share >= 0.9:
+        return [as_bounds]
+    return [as_offsets, as_bounds] if share > 0.5 else [as_offsets]
+
+
+def error_readings(value: Column, columns: list[Column]) -> list[Axis]:
+    """Each way in which the value's errors can be read, the likeliest first; at least one."""
+    roles = error_roles(value, columns)
+    plain_, lows, highs = (
+        sorted((c for c in roles if roles[c] == role), key=lambda c: not is_error_column(c))
+        for role in ("error", "low", "high")
+    )
+    if highs and not lows and len(plain_) == 1:
+        plain_, lows = [], plain_
+    readings = [
+        reading
+        for low, high in zip(lows, highs, strict=False)
+        for reading in _pair_readings(value, low, high)
+    ]
+    if not readings:
+        # "DL" beside "L_err" is a distance.
+        plain_ = [column for column in plain_ if is_error_column(column)] or plain_
+        readings = [{"error": column.name, "percent": _in_percent(column)} for column in plain_]
+    return [Axis(value=value.name, **reading) for reading in readings or [{}]]
+
+
+def limit_flag(value: Column, columns: list[Column], *, general: bool) -> str | None:
+    """The column that marks a value's limits. With `general`, also one that names no value."""
+    if value.limits:
+        return value.limits.name
+    for column in columns:
+        affixes = _affixes(_key(column), _key(value))
+        is_general = general and len(_key(column)) > 1 and _LIMIT_AFFIX.fullmatch(_key(column))
+        by_name = is_general or any(_LIMIT_AFFIX.fullmatch(affix) for affix in affixes)
+        by_sign = any(affix in ("f", "n", "flag") for affix in affixes)
+        if column is not value and (by_name or by_sign):
+            upper, lower, unknown = read_flags(column)
+            is_meant = by_name or np.isin(column.written(), ["<", ">"]).any()
+            if is_meant and (upper | lower).any() and not unknown.any():
+                return column.name
+    return None
