@@ -1,0 +1,188 @@
+// Which model the data support.
+
+import { isActive } from "../api.js";
+import { h } from "../ui/dom.js";
+import { math } from "../ui/notation.js";
+import { count, fixed, percent, significant } from "../ui/numbers.js";
+import { badge, card, fold, statusBadge, unconvergedBadge } from "../ui/parts.js";
+import { table } from "../ui/table.js";
+
+/** @import { Column } from "../ui/table.js" */
+/** @import { Compared } from "./comparison.js" */
+
+const RANKED = /** @type {const} */ (["waic", "wbic", "loo", "ln_evidence"]);
+const CONDITIONAL = /** @type {const} */ (["waic_conditional", "wbic_conditional"]);
+const kind = "number";
+
+/** @param {Compared} compared */
+export function rankingTab(compared) {
+  const { comparison, figure } = compared;
+  const { table: rows, verdict, breaks, fits } = comparison;
+  const ranked = rows.filter(({ rank }) => rank != null);
+  return [
+    rows.length > 0 && [
+      h("p", { class: "callout verdict" }, isActive(comparison) && "So far: ", verdict),
+      ranking(compared),
+    ],
+    unfinished(fits),
+    ranked.length > 1 &&
+      h(
+        "div",
+        { class: breaks.length ? "split" : "stack" },
+        figure("differences"),
+        breaks.length > 0 && breakCheck(breaks),
+      ),
+    notes(fits),
+  ];
+}
+
+/**
+ * @param {Fit[]} fits
+ * @returns {Column<ComparisonRow>}
+ */
+export function modelColumn(fits) {
+  return {
+    title: "Model",
+    key: (row) => row.model,
+    cell(row) {
+      const { id, result } = fits[row.fit];
+      const flagged = result?.loo_flagged.length ?? 0;
+      const flags = badge(`LOO flags ${flagged}`, "warning");
+      return [
+        h("a", { href: `#/fits/${id}` }, h("b", {}, row.label)),
+        [" ", unconvergedBadge(row.converged)],
+        flagged > 0 && [" ", h("a", { href: `#/fits/${id}/checks` }, flags)],
+        h("small", {}, row.description),
+      ];
+    },
+  };
+}
+
+/** @param {Compared} compared */
+function ranking({ comparison: { table: rows, fits }, vocabulary, order }) {
+  /** @param {keyof ComparisonRow} name */
+  const has = (name) => rows.some((row) => row[name] != null);
+  /** @type {(Column<ComparisonRow> | false)[]} */
+  const columns = [
+    { title: "Rank", key: (row) => row.rank, cell: (row) => row.rank ?? "–" },
+    modelColumn(fits),
+    ...RANKED.filter(has).map((name) => ({
+      title: `Δ ${vocabulary.criteria[name]}`,
+      key: (/** @type {ComparisonRow} */ row) => row[name]?.difference,
+      cell: (/** @type {ComparisonRow} */ row) => difference(row[name]),
+      kind,
+    })),
+    has("bayes_factor") && {
+      title: "Bayes factor",
+      hint: "Against the model with the highest evidence",
+      key: (row) => row.bayes_factor,
+      cell: ({ bayes_factor }) => (bayes_factor == null ? "–" : significant(bayes_factor, 2)),
+      kind,
+    },
+    has("probability") && {
+      title: "Probability",
+      hint: "From equal odds",
+      key: (row) => row.probability,
+      cell: ({ probability }) => (probability == null ? "–" : percent(probability)),
+      kind,
+    },
+  ];
+  const totals = [...RANKED, ...CONDITIONAL].filter(has).map((name) => ({
+    title: vocabulary.criteria[name],
+    cell: (/** @type {ComparisonRow} */ { [name]: total }) =>
+      total ? `${fixed(total.value, 1)} ± ${fixed(total.se, 1)}` : "–",
+    kind,
+  }));
+  const [joint, conditional] = ["joint", "conditional"].map((group) =>
+    rows.filter((row) => row.group === group),
+  );
+  return card(
+    "Model comparison",
+    joint.length > 0 && table("Model comparison", columns, joint, order),
+    conditional.length > 0 && [
+      h("h3", {}, "Models without a population, ranked apart"),
+      table("Models without a population", columns, conditional),
+    ],
+    h(
+      "small",
+      {},
+      "Differences from the best model, in nats, with their standard errors. Lower is better, ",
+      "except for the evidence. The rank is by WAIC; an unconverged fit has none.",
+    ),
+    fold(
+      "Totals, with the paper's conditional criteria",
+      table("Totals", [{ title: "Model", cell: (row) => row.label }, ...totals], rows),
+      h(
+        "small",
+        {},
+        "The conditional forms hardly depend on the model, so nothing is ranked by them.",
+      ),
+    ),
+  );
+}
+
+/** @param {Ranked | null} criterion */
+function difference(criterion) {
+  if (criterion?.difference == null) return "–";
+  if (criterion.difference === 0) return h("b", {}, "best");
+  const error = h("span", { class: "muted" }, ` ± ${fixed(criterion.difference_se ?? 0, 2)}`);
+  return [fixed(criterion.difference, 2), error];
+}
+
+/** @param {BreakEvidence[]} breaks */
+function breakCheck(breaks) {
+  /** @type {Column<BreakEvidence>[]} */
+  const columns = [
+    { title: "Models", cell: (row) => `${row.model} against ${row.against}` },
+    {
+      title: "ln Bayes factor",
+      cell: (row) => `${fixed(row.ln_bayes_factor, 2)} ± ${fixed(row.se, 2)}`,
+      kind,
+    },
+    { title: "With a centred prior", cell: (row) => fixed(row.ln_bayes_factor_centred, 2), kind },
+  ];
+  return card(
+    "Is there a break?",
+    table("Evidence for a break", columns, breaks),
+    h(
+      "small",
+      {},
+      "A positive number favours the break. In the last column ",
+      math("β_break's prior is centred on β, and the break is kept inside the sample's range. "),
+      "Where the two disagree, the prior decides and not the data.",
+    ),
+  );
+}
+
+/** @param {Fit[]} fits */
+function unfinished(fits) {
+  const lines = fits
+    .filter(({ result }) => !result)
+    .map((fit) => {
+      const link = h("a", { href: `#/fits/${fit.id}` }, fit.name);
+      const state = isActive(fit) ? h("small", {}, "To come") : statusBadge(fit);
+      return h("li", {}, h("span", {}, link, fit.error && h("small", {}, ` ${fit.error}`)), state);
+    });
+  return (
+    lines.length > 0 &&
+    card(`${count(lines.length, "fit")} without a result`, h("ul", { class: "entries" }, lines))
+  );
+}
+
+/**
+ * Each note of the fits to the whole sample, once, with the models that it concerns.
+ * @param {Fit[]} fits
+ */
+function notes(fits) {
+  const results = fits.flatMap(({ result, request }) =>
+    result && !request.subsample ? result : [],
+  );
+  const lines = [...new Set(results.flatMap((result) => result.notes))].map((note) => {
+    const models = results
+      .filter((result) => result.notes.includes(note))
+      .map(({ model }) => model);
+    const scope = `Model${models.length > 1 ? "s" : ""} ${models.join(", ")}: `;
+    return h("li", {}, models.length < results.length && h("b", {}, scope), note);
+  });
+  return lines.length > 0 && card("Before you quote this", h("ul", { class: "notes" }, lines));
+}

@@ -1,0 +1,82 @@
+// Where a catalogue can be read in more than one way, the page asks.
+
+import { fill, h } from "../ui/dom.js";
+import { valueAt } from "../ui/draft.js";
+import { tickField } from "../ui/fields.js";
+import { isCustom } from "./quantities.js";
+
+/**
+ * A question, with the mapping about which it was asked.
+ * @typedef {{question: Question, base: Columns}} Asked
+ */
+
+/** @type {(first: unknown, second: unknown) => boolean} */
+const same = (first, second) => JSON.stringify(first || null) === JSON.stringify(second || null);
+
+/**
+ * Each answer is a whole mapping. These are the paths at which the answers differ, so that
+ * answering one question undoes nothing else.
+ * @param {Asked} asked
+ */
+function pathsAtStake({ question, base }) {
+  const paths = Object.keys(base).flatMap((key) =>
+    key === "x" || key === "y" ? Object.keys(base[key]).map((part) => `${key}.${part}`) : key,
+  );
+  return paths.filter(
+    (path) =>
+      path !== "confirmed" &&
+      question.choices.some(({ columns }) => !same(valueAt(columns, path), valueAt(base, path))),
+  );
+}
+
+/**
+ * The catalogue's own questions, and those that a preview raises later. An answered one stays, so
+ * that the answer can be changed, until the column that it concerns is replaced.
+ * @param {import("./quantities.js").Form} form
+ */
+export function questionsPanel({ draft, catalogue }) {
+  const element = h("div", { class: "region" });
+  /** @type {Map<string, Asked>} */
+  const asked = new Map();
+
+  /** @param {Asked} entry */
+  function applies({ question, base }) {
+    const [axis, part] = question.field.split(".");
+    const column = `${axis}.value`;
+    return !isCustom(draft) && (!part || draft.get(`columns.${column}`) === valueAt(base, column));
+  }
+
+  /** @param {Asked} entry */
+  function box(entry) {
+    const { field, message, choices } = entry.question;
+    const paths = pathsAtStake(entry);
+    const answers = choices.map(({ label, columns }) => {
+      const own = columns.confirmed ? [...paths, "confirmed"] : paths;
+      const changes = own.map((path) => [`columns.${path}`, valueAt(columns, path)]);
+      return tickField(draft, `question.${field}`, label, {
+        radio: true,
+        get: () => changes.every(([path, value]) => same(draft.get(path), value)),
+        set: () => draft.update(structuredClone(Object.fromEntries(changes))),
+      });
+    });
+    return h("fieldset", { class: "card stack question" }, h("legend", {}, message), answers);
+  }
+
+  const shown = () => [...asked.values()].filter(applies);
+  const draw = () => fill(element, shown().map(box));
+
+  /** @param {{questions: Question[], columns: Columns | null}} source */
+  function update({ questions, columns: base }) {
+    if (!base) return;
+    for (const question of questions) asked.set(question.field, { question, base });
+    if (questions.length) draw();
+  }
+
+  update(catalogue);
+  draft.watch(
+    element,
+    () => [isCustom(draft), draft.get("columns.x.value"), draft.get("columns.y.value")],
+    draw,
+  );
+  return { element, update };
+}
