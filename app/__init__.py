@@ -1,0 +1,1 @@
+"""The web service: routes in `api` call `services`, which call `storage`."""

@@ -1,0 +1,21 @@
+"""Answers that are files or ready-made JSON."""
+
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import Response
+
+FILE: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"*/*": {}}, "description": "The file"}},
+}
+
+
+class PlotlyJSON(Response):
+    media_type = "application/json"
+
+
+def download(content: bytes, filename: str, media_type: str) -> Response:
+    encoded = quote(filename, safe="")
+    disposition = f"attachment; filename=\"{encoded}\"; filename*=UTF-8''{encoded}"
+    return Response(content, media_type=media_type, headers={"content-disposition": disposition})

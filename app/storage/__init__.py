@@ -1,0 +1,1 @@
+"""The database, which the web process and the workers share."""

@@ -1,0 +1,1 @@
+"""The workers: claim a job, call the library, store the result."""
