@@ -1,0 +1,171 @@
+"""The posterior of each parameter and of each pair, for one fit or several."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import contourpy
+import numpy as np
+import plotly.graph_objects as go
+
+from scalerel.figures import labels
+from scalerel.figures.overlays import distinct_names
+from scalerel.figures.sheet import (
+    DASHES,
+    GREY,
+    SERIES,
+    Panel,
+    Sheet,
+    axis,
+    band,
+    line,
+    rows,
+    spans,
+    tint,
+)
+from scalerel.result import Result
+from scalerel.vocabulary import PARAMETERS
+
+LEVELS = (0.95, 0.8, 0.5)
+BINS = 56
+_ORDER = list(PARAMETERS)
+POPULATION = frozenset(_ORDER[_ORDER.index("mu") :])
+
+
+def free_parameters(results: Sequence[Result], *, population: bool) -> list[str]:
+    """In the usual order. Those of the population come last, if wanted or if there is no other."""
+    free = [name for name in PARAMETERS if any(name in fit.parameters for fit in results)]
+    return [name for name in free if population or name not in POPULATION] or free
+
+
+def bulk_range(draws: np.ndarray) -> tuple[float, float]:
+    """Nearly all of the draws, without the far end of a heavy tail."""
+    lowest, low, high, highest = np.quantile(draws, [0.0005, 0.02, 0.98, 0.9995])
+    reach = 0.3 * (high - low) or 0.5
+    return (max(lowest, low - reach), min(highest, high + reach)) if high > low else (low, low + 1)
+
+
+class _Grid:
+    """One parameter's draws in bins, with a Gaussian kernel to smooth them."""
+
+    def __init__(self, draws: np.ndarray) -> None:
+        self.size = draws.size
+        low, high = bulk_range(draws)
+        self.step = (high - low) / BINS
+        self.centres = low + self.step * (np.arange(BINS) + 0.5)
+        self.position = (draws.ravel() - low) / self.step
+        self.inside = (self.position >= 0) & (self.position < BINS)
+        self.bins = np.clip(self.position, 0, BINS - 1).astype(int)
+        spread = np.subtract(*np.quantile(self.position, [0.75, 0.25])) / 1.35
+        self.width = float(np.clip(spread * draws.size ** (-1 / 6), 0.7, 2.2))
+
+    def kernel(self, widening: float) -> np.ndarray:
+        """Its rows sum to 1, so that a posterior piled against a bound stays so."""
+        distances = np.subtract.outer(np.arange(BINS), np.arange(BINS)) / (widening * self.width)
+        weights = np.exp(-0.5 * distances**2)
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    def density(self) -> np.ndarray:
+        counts = np.bincount(self.bins[self.inside], minlength=BINS)
+        return self.kernel(0.8) @ counts / (self.size * self.step)
+
+
+def _contours(x: _Grid, y: _Grid) -> list[np.ndarray]:
+    """For each level, the closed lines around that share of the draws, with NaN between them."""
+    inside = x.inside & y.inside
+    counts = np.bincount((y.bins * BINS + x.bins)[inside], minlength=BINS**2).reshape(BINS, BINS)
+    density = y.kernel(1) @ counts @ x.kernel(1).T
+    # Heights come from the draws and not from the smoothed density, which is wider than they are.
+    heights = np.quantile(np.where(inside, density[y.bins, x.bins], 0), 1 - np.array(LEVELS))
+    x_nodes, y_nodes = (
+        np.r_[grid.centres[0] - grid.step / 2, grid.centres, grid.centres[-1] + grid.step / 2]
+        for grid in (x, y)
+    )
+    tracer = contourpy.contour_generator(
+        x_nodes, y_nodes, np.pad(density, 1), line_type="ChunkCombinedNan"
+    )
+    return [np.asarray(tracer.lines(max(height, 1e-9))[0][0]) for height in heights]
+
+
+def _add_prior(panel: Panel, prior: np.ndarray, span: tuple[float, float]) -> None:
+    """Scaled to unit area within the panel: a wide prior would otherwise not show at all."""
+    values = np.linspace(max(span[0], prior[0, 0]), min(span[1], prior[0, -1]), BINS)
+    density = np.interp(values, *prior)
+    if area := np.trapezoid(density, values):
+        name = "Prior, scaled to the panel"
+        shade = band(values, np.zeros(BINS), density / area, name, tint(GREY, 0.16))
+        panel.add(shade | {"legendrank": 2000})
+
+
+def _lay_out(
+    sheet: Sheet, titles: dict[str, labels.Text], ranges: dict[str, tuple[float, float]]
+) -> dict[tuple[str, str], Panel]:
+    """Panels by (column, row). Those of a column or a row share their axis."""
+    names, count = list(titles), len(titles)
+    across, up = spans([1] * count, 0.012), rows([1] * count, 0.012)
+    style = {"nticks": 5 if count < 8 else 4, "ticklen": 3, "mirror": "allticks"}
+    if count > 4 and not sheet.journal:
+        style["tickfont"] = {"size": 11}
+    turned = {"tickangle": -45} if count > 2 else {}
+    foot = f"y{count}" if count > 1 else "y"
+    columns = [
+        sheet.new_axis("x", axis(titles[name], ranges[name], **style, **turned), domain, foot)
+        for name, domain in zip(names, across, strict=True)
+    ]
+    bare = axis(showticklabels=False, ticks="", mirror=True, rangemode="tozero", fixedrange=True)
+    panels = {}
+    for index, name in enumerate(names):
+        panels[name, name] = Panel(
+            sheet, columns[index], sheet.new_axis("y", bare, up[index], columns[index])
+        )
+    for index, name in enumerate(names[1:], 1):
+        row = sheet.new_axis("y", axis(titles[name], ranges[name], **style), up[index], "x")
+        for column in range(index):
+            panels[names[column], name] = Panel(sheet, columns[column], row)
+    # Tick labels go with the panel that an axis is anchored to: the lowest of its column.
+    for column, name in zip(columns, names, strict=True):
+        sheet.layout[column.replace("x", "xaxis")]["anchor"] = panels[name, names[-1]].y
+    return panels
+
+
+def corner(
+    result: Result,
+    others: Sequence[Result] = (),
+    *,
+    population: bool = False,
+    journal: bool = False,
+) -> go.Figure:
+    results = [result, *others]
+    names = free_parameters(results, population=population)
+    grids = [
+        {name: _Grid(fit.draws[name]) for name in names if name in fit.parameters}
+        for fit in results
+    ]
+    owners = {name: next(fit for fit in results if name in fit.parameters) for name in names}
+    ranges = {}
+    for name in names:
+        ends = np.array([grid[name].centres[[0, -1]] for grid in grids if name in grid])
+        ranges[name] = float(ends.min()), float(ends.max())
+
+    sheet = Sheet(journal)
+    titles = {name: labels.parameter_title(owners[name], name) for name in names}
+    panels = _lay_out(sheet, titles, ranges)
+    for name in names:
+        _add_prior(panels[name, name], owners[name].prior_curves[name], ranges[name])
+    styles = zip(distinct_names(results), cycle(SERIES), cycle(DASHES))
+    for grid, (label, colour, dash) in zip(grids, styles, strict=True):
+        for (across, up), panel in panels.items():
+            if across not in grid or up not in grid:
+                continue
+            if across == up:
+                panel.add(line(grid[up].centres, grid[up].density(), label, colour, dash, 1.8))
+                continue
+            fill = {"fill": "toself", "fillcolor": tint(colour, 0.1 if others else 0.22)}
+            for outline in _contours(grid[across], grid[up]):
+                panel.add(line(*outline.T, label, colour, dash, 0.9) | fill | {"showlegend": False})
+    if len(names) > 1:
+        sheet.notes.append("Contours enclose 50, 80 and 95% of the draws")
+        corner_legend = {"x": 1, "y": 1, "xanchor": "right", "yanchor": "top"}
+        sheet.layout["legend"] = corner_legend | {"traceorder": "normal"}
+    wide = len(names) > 4
+    height = (1000 if wide else 490) if journal else min(240 + 95 * len(names), 1100)
+    return sheet.finish_fit(results, height, full_page=wide)

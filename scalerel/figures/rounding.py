@@ -1,0 +1,105 @@
+"""Numbers rounded to their errors."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+from scalerel.figures.typeset import Text, minus, superscript, words
+from scalerel.result import Estimate, Mode
+
+ERROR_DIGITS = 2
+EXACT_DIGITS = 4
+MOST_DIGITS = 9
+
+
+def _order(number: float, digits: int) -> int:
+    """The power of ten of the first digit, once the number is rounded."""
+    return int(f"{number:.{digits - 1}e}".partition("e")[2])
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """Numbers are divided by 10^exponent, and given to `decimals` places."""
+
+    exponent: int
+    decimals: int
+
+    @classmethod
+    def of(cls, value: float, *errors: float) -> Self:
+        """Keep two digits of the smallest error."""
+        errors = tuple(error for error in errors if error > 0)
+        order = _order(max([abs(value), *errors]), EXACT_DIGITS)
+        exponent = 0 if -4 < order < 5 else order
+        last = order - EXACT_DIGITS + 1
+        if errors:
+            last = _order(min(errors), ERROR_DIGITS) - ERROR_DIGITS + 1
+        return cls(exponent, exponent - max(last, order - MOST_DIGITS + 1))
+
+    def __call__(self, number: float) -> str:
+        scaled = round(number / 10.0**self.exponent, self.decimals)
+        return minus(f"{scaled:z.{max(self.decimals, 0)}f}")
+
+    def digits(self, number: float) -> Text:
+        return _maths(self(number))
+
+    def scaled(self, digits: Text, *, brackets: bool = True) -> Text:
+        """`digits` with their power of ten, if they have one."""
+        if not self.exponent:
+            return digits
+        digits = "(" + digits + ")" if brackets else digits
+        return digits + " × 10" + superscript(minus(str(self.exponent)))
+
+
+def _maths(plain: str) -> Text:
+    return Text(plain, plain, "$" + plain.replace("−", "-").replace("±", r"\pm") + "$")
+
+
+def number(value: float, decimals: int | None = None) -> Text:
+    """A number without an error: to `decimals` places, or else to four digits at most."""
+    if decimals is not None:
+        return Rounding(0, decimals).digits(value)
+    rounding = Rounding.of(value)
+    digits = rounding(value)
+    digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
+    return rounding.scaled(_maths(digits), brackets=False)
+
+
+def rounded(value: float, rounding: Rounding) -> Text:
+    return rounding.scaled(rounding.digits(value), brackets=False)
+
+
+def with_error(value: float, error: float) -> Text:
+    rounding = Rounding.of(value, error)
+    return rounding.scaled(_maths(f"{rounding(value)} ± {rounding(error)}"))
+
+
+def offsets(median: float, interval: tuple[float, float]) -> tuple[float, float]:
+    return median - interval[0], interval[1] - median
+
+
+def with_intervals(estimate: Estimate | Mode, *, both: bool = False) -> Text:
+    """The median with its offsets to the 68.3% interval, and with `both` to the 95.4% one too."""
+    intervals = [estimate.interval68]
+    if both and isinstance(estimate, Estimate):
+        intervals.append(estimate.interval95)
+    steps = [offsets(estimate.median, interval) for interval in intervals]
+    rounding = Rounding.of(estimate.median, *steps[0])
+    median = rounding(estimate.median)
+    below = [f"−{rounding(step[0])}" for step in steps]
+    above = [f"+{rounding(step[1])}" for step in steps]
+    pairs = [f"{up} {down}" for up, down in zip(above, below, strict=True)]
+    thin = r"\,"
+    digits = Text(
+        f"{median} {pairs[0]}" + "".join(f" ({pair})" for pair in pairs[1:]),
+        f'{median}<span class="offsets"><sup>{" ".join(above)}</sup>'
+        f"<sub>{' '.join(below)}</sub></span>",
+        f"${median}^{{{thin.join(above)}}}_{{{thin.join(below)}}}$".replace("−", "-"),
+    )
+    return rounding.scaled(digits)
+
+
+def percent(share: float) -> Text:
+    """Never rounded to certainty."""
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return words("<1%" if share < 0.01 else ">99%")
+    return words(f"{math.floor(100 * share + 0.5)}%")
