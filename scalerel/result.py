@@ -1,13 +1,18 @@
 """The result of one fit, and its stored form."""
 
 import io
-from typing import Any, Literal, Self
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, PrivateAttr
 
 from scalerel.errors import InputError
 from scalerel.request import FitRequest, Prior
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 FORMAT_VERSION = 1
 Interval = tuple[float, float]
@@ -86,7 +91,24 @@ class SamplerInfo(Record):
     draws: int
 
 
-class Result(Record):
+class Presented(Record):
+    """Shows as a table in a notebook or a terminal, and saves as every export."""
+
+    def save(self, folder: str | Path) -> None:
+        _exports().save(self, Path(folder))
+
+    def _repr_html_(self) -> str:
+        return _exports().html_summary(self)
+
+    def __str__(self) -> str:
+        return _exports().text_summary(self)
+
+
+def _exports() -> Any:
+    return import_module("scalerel.exports")
+
+
+class Result(Presented):
     """One fit. Its arrays are in `draws`, `objects`, `curve`, `checks` and `prior_curves`."""
 
     format_version: int = FORMAT_VERSION
@@ -148,6 +170,12 @@ class Result(Record):
     def prior_curves(self) -> Arrays:
         """By free parameter, values and prior density over its draws' range, shape (2, m)."""
         return self._arrays["prior_curves"]
+
+    def figure(self, name: str = "relation", **options: Any) -> "Figure":
+        """One of `scalerel.figures.FIT_FIGURES`, as the dashboard draws it."""
+        from scalerel.figures import figure
+
+        return figure(name, self, **options)
 
     def attach(self, arrays: dict[str, Arrays]) -> Self:
         self._arrays = arrays

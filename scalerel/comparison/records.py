@@ -1,6 +1,11 @@
 """What a comparison of fits reports."""
 
-from scalerel.result import Criterion, Estimate, Record, Result
+from typing import TYPE_CHECKING
+
+from scalerel.result import Criterion, Estimate, Presented, Record, Result
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
 class Ranked(Criterion):
@@ -77,5 +82,11 @@ class ComparisonSummary(Record):
     differences: list[Difference]
 
 
-class Comparison(ComparisonSummary):
+class Comparison(ComparisonSummary, Presented):
     fits: list[Result]
+
+    def figure(self, name: str = "differences") -> "Figure":
+        """One of `scalerel.figures.COMPARISON_FIGURES`, as the dashboard draws it."""
+        from scalerel.figures import comparison_figure
+
+        return comparison_figure(name, self)

@@ -1,0 +1,1 @@
+"""Could this be chance? Catalogues simulated from a fit, and fitted again."""

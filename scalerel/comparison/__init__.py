@@ -1,0 +1,1 @@
+"""Several fits side by side: models, and parts of a sample."""

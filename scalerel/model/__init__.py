@@ -1,0 +1,1 @@
+"""The one generic model: its parameters, priors and likelihood."""

@@ -1,0 +1,248 @@
+"""Unbounded coordinates in which the posterior is close to a few round blobs.
+
+Each parameter follows from its own coordinate and from the parameters before it, so the Jacobian is
+triangular. The choices affect only the sampler's speed, never what it converges to.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from scalerel.model import priors
+from scalerel.model.generic import Hyperprior
+from scalerel.model.relation import Array, Theta
+from scalerel.model.specification import Specification
+from scalerel.sample.axes import LN10
+from scalerel.sample.objects import Objects, trend
+
+BREAKS = ("T_break", "x_break")
+_LAST = ("beta", "beta_break", "alpha", "sigma", "mu", "sigma_mu")
+_GRID = 96
+
+
+class Shape(NamedTuple):
+    """What the shears need to know of the sample."""
+
+    x_mean: float
+    x_variance: float
+    F_mean: float
+    xF_mean: float
+    knots: Array
+    hinge: Array
+    """At each knot: the hinge's mean, its slope on x, the scale of the bend, the share below."""
+
+
+@jax.tree_util.register_dataclass
+@dataclass(frozen=True)
+class Coordinates:
+    hyperprior: Hyperprior
+    logarithmic: tuple[bool, ...] = field(metadata={"static": True})
+    sheared: frozenset[str] = field(metadata={"static": True})
+    """A user's own prior may be narrower than the likelihood; a shear would then do harm."""
+    softness: Array
+    shape: Shape
+
+    @property
+    def names(self) -> list[str]:
+        return [site[0] for site in self.hyperprior.sites]
+
+    def place(self, u: Array) -> tuple[Theta, Array]:
+        """The model's sites at one point, and the logarithm of the Jacobian."""
+        known, log_jacobian = dict(self.hyperprior.fixed), jnp.zeros(())
+        first = [name for name in self.names if name not in _LAST]
+        for name in first + [name for name in _LAST if name in self.names]:
+            k = self.names.index(name)
+            _, family, below, above = self.hyperprior.sites[k]
+            loc, scale, low, high, _ = self.hyperprior.numbers[k]
+            value = u[k]
+            if name == "beta_break" and name in self.sheared:
+                value = known["beta"] + self._bend(u, known)
+                log_jacobian += jnp.log(self._hinge(known, 2)) + _log_cosh(u[k])
+            elif family == "cauchy" and not self.logarithmic[k]:
+                value = loc + 3 * scale * jnp.sinh(value)
+                log_jacobian += jnp.log(3 * scale) + _log_cosh(u[k])
+            if name in self.sheared:
+                value += self._shear(name, u, known)
+            if self.logarithmic[k]:
+                # The lower bound of a positive parameter may be zero.
+                low, high, below = jnp.log(jnp.maximum(low, 1e-100)), jnp.log(high), True
+            bounds = (low if below else None, high if above else None)
+            value, log_slope = soft_clip(value, *bounds, self.softness[k])
+            log_jacobian += log_slope + (value if self.logarithmic[k] else 0)
+            known[name] = jnp.exp(value) if self.logarithmic[k] else value
+        return {name: known[name] for name in self.names}, log_jacobian
+
+    def _hinge(self, known: Theta, column: int) -> Array:
+        position = next(known[name] for name in BREAKS if name in known)
+        knot = position if self.hyperprior.x_is_log else jnp.log10(position)
+        knot += known.get("gamma_break", 0) * self.shape.F_mean - jnp.log10(self.hyperprior.pivot)
+        return jnp.interp(knot, self.shape.knots, self.shape.hinge[column])
+
+    def _bend(self, u: Array, known: Theta) -> Array:
+        return self._hinge(known, 2) * jnp.sinh(u[self.names.index("beta_break")])
+
+    def _shear(self, name: str, u: Array, known: Theta) -> Array:
+        """Turns a coordinate that the data fix directly into the parameter."""
+        shape = self.shape
+        if name == "beta":
+            # The coordinate is the slope of the best straight line, wherever the break is.
+            bent = "beta_break" in self.sheared
+            shear = -self._bend(u, known) * self._hinge(known, 1) if bent else 0
+            return shear - known.get("gamma_beta", 0) * shape.F_mean
+        if name == "alpha":
+            # The coordinate is the relation's mean height over the sample.
+            height = known["beta"] * (shape.x_mean - self.hyperprior.anchor)
+            height += known["gamma"] * shape.F_mean + known.get("gamma_beta", 0) * shape.xF_mean
+            if "beta_break" in known:
+                height += (known["beta_break"] - known["beta"]) * self._hinge(known, 0)
+            return -height
+        if name == "sigma":
+            shear = -LN10 * known["gamma_sigma"] * shape.F_mean
+            if "sigma_break_ratio" in known:
+                shear -= self._hinge(known, 3) * jnp.log(known["sigma_break_ratio"])
+            return shear
+        if name == "mu":
+            return -known["gamma_mu"] * shape.F_mean
+        if name == "sigma_mu":
+            # Under selection, a more distant population has to be a wider one.
+            distance = shape.x_mean - known["mu"] - known["gamma_mu"] * shape.F_mean
+            ridge = 0.25 * jnp.log1p(distance**2 / (4 * shape.x_variance))
+            return ridge - LN10 * known.get("gamma_sigma_mu", 0) * shape.F_mean
+        return 0.0
+
+
+def _log_cosh(u: Array) -> Array:
+    return jnp.logaddexp(u, -u) - np.log(2)
+
+
+def soft_clip(value: Array, low: Array, high: Array, softness: Array) -> tuple[Array, Array]:
+    """The identity, bent to approach the bounds that are not None; and the log of its slope."""
+    xp = value.__array_namespace__()
+    clipped, log_slope = value, xp.zeros_like(value)
+    for bound, outward in ((low, -1), (high, 1)):
+        if bound is not None:
+            beyond = xp.logaddexp(0.0, outward * (value - bound) / softness)
+            clipped, log_slope = clipped - outward * softness * beyond, log_slope - beyond
+    if low is not None and high is not None:
+        log_slope += xp.log(-xp.expm1((low - high) / softness))
+    return clipped, log_slope
+
+
+class Start(NamedTuple):
+    """Where to begin looking, by coordinate."""
+
+    centre: np.ndarray
+    spread: np.ndarray
+    roaming: np.ndarray
+    """The spread that proposals keep for good, along coordinates in which modes lie apart."""
+    break_index: int | None
+
+
+def chart(
+    objects: Objects, spec: Specification, own_priors: set[str], power: float
+) -> tuple[Coordinates, Start]:
+    """Coordinates for a sample, and a start as wide as if it had only a few dozen objects."""
+    detected = objects.take(~objects.upper_limit)
+    guesses, scatter = _guesses(detected, spec, min(detected.n * power, 40))
+    sheared = set(spec.priors) & set(_LAST) - own_priors
+    if "beta" not in sheared:
+        sheared -= {"beta_break"}
+    logarithmic = tuple(priors.is_positive(name, spec.x_axis) for name in spec.priors)
+    rows = [
+        _start(name, spec, guesses.get(name), is_log)
+        for name, is_log in zip(spec.priors, logarithmic, strict=True)
+    ]
+    centre, spread, softness = np.array(rows).T
+    names, roaming = list(spec.priors), np.zeros(len(rows))
+    for k, name in enumerate(names):
+        if name == "beta_break" and name in sheared:
+            centre[k], spread[k] = 0, 1.2
+        if name in (*BREAKS, "beta_break") or name[-2:] in ("_2", "_3"):
+            roaming[k] = spread[k]
+    slope_scale = priors.numbers(spec.priors["beta_break"])[1] if "beta_break" in sheared else 1
+    shape = _shape(detected, scatter / np.sqrt(power), slope_scale)
+    coordinates = Coordinates(Hyperprior.of(spec), logarithmic, frozenset(sheared), softness, shape)
+    break_index = next((names.index(name) for name in BREAKS if name in names), None)
+    return coordinates, Start(centre, spread, roaming, break_index)
+
+
+def _guesses(
+    objects: Objects, spec: Specification, count: float
+) -> tuple[dict[str, tuple[float, float]], float]:
+    """Rough values and errors of what the sheared coordinates measure, and the total scatter."""
+    x, y, F = objects.x, objects.y, objects.F
+    line, population = trend(y, x, F * ("gamma" in spec.priors)), trend(x, F)
+    x_sd, F_sd, root = max(population.spread, np.std(x) / 3), np.std(F) + 1e-9, np.sqrt(count)
+    height, slope, evolution = line.coefficients
+    scatter = max(line.spread, 0.01 * float(np.median(objects.y_error)))
+    errors = np.median(objects.y_error**2 + (slope * objects.x_error) ** 2)
+    intrinsic = max(scatter**2 - errors, 0.1 * scatter**2)
+    return {
+        "alpha": (height, scatter / root),
+        "beta": (slope, scatter / x_sd / root),
+        "beta_break": (slope, 4 * scatter / x_sd / root),
+        "gamma": (evolution, scatter / F_sd / root),
+        "gamma_beta": (0, scatter / x_sd / F_sd / root),
+        "gamma_sigma": (0, 0.4 / F_sd / root),
+        "gamma_sigma_mu": (0, 0.4 / F_sd / root),
+        "gamma_mu": (population.coefficients[1], x_sd / F_sd / root),
+        "mu": (x.mean(), 2 * x_sd / root),
+        "sigma": (np.log(intrinsic) / 2, min(scatter**2 / intrinsic / root, 1)),
+        "sigma_mu": (np.log(x_sd), 1.2 / root),
+        "sigma_x": (np.log(x_sd / 5), 0.8),
+    }, scatter
+
+
+def _start(
+    name: str, spec: Specification, guess: tuple[float, float] | None, is_log: bool
+) -> tuple[float, float, float]:
+    """The centre and spread of one coordinate, and the softness of its bounds."""
+    prior = spec.priors[name]
+    (loc, scale), (low, high) = priors.numbers(prior), priors.support(prior)
+    if is_log:
+        low, high = np.log(max(low, 1e-100)), np.log(high)
+    width = high - low
+    beliefs = [guess] if guess else []
+    if prior.distribution == "log_normal":
+        beliefs.append((loc, scale) if is_log else (np.exp(loc), scale * np.exp(loc)))
+    elif prior.distribution == "normal" or (prior.distribution == "cauchy" and not guess):
+        typical = max(loc, scale)
+        beliefs.append((np.log(typical), scale / typical) if is_log else (loc, scale))
+    elif not guess:
+        beliefs.append((low + width / 2, width / 3) if width < 100 else (min(high, 0) - 1, 1))
+    values, precisions = np.array(beliefs)[:, 0], np.array(beliefs)[:, 1] ** -2.0
+    centre, spread = (
+        values @ precisions / precisions.sum(),
+        min(precisions.sum() ** -0.5, width / 3),
+    )
+    softness = min(width / 8, 10 * spread if name == "mu" else spread)
+    centre = wanted = np.clip(centre, low + softness / 2, high - softness / 2)
+    bounds = [bound if np.isfinite(bound) else None for bound in (low, high)]
+    for _ in range(6):
+        centre += wanted - soft_clip(np.asarray(centre), bounds[0], bounds[1], softness)[0]
+    if prior.distribution == "cauchy" and not is_log:
+        # Data that say little leave the parameter near its prior.
+        stretch = 3 * scale
+        if name != "beta":
+            centre = loc + (centre - loc) / (1 + (spread / (2 * stretch)) ** 2)
+        spread = min(spread / np.hypot(stretch, centre - loc), 0.8)
+        centre = np.arcsinh((centre - loc) / stretch)
+    return float(centre), float(spread), float(softness)
+
+
+def _shape(objects: Objects, scatter: float, slope_scale: float) -> Shape:
+    x, F = objects.x, objects.F
+    knots = np.linspace(x.min() - np.std(x), x.max() + np.std(x), _GRID)
+    some = np.linspace(0, objects.n - 1, min(objects.n, 1000)).astype(int)
+    some = np.argsort(x)[some]
+    centred, blur = x[some] - x[some].mean(), np.hypot(objects.x_error[some], np.std(x) / 20)
+    gap = x[some] - knots[:, None]
+    hinge = (gap - np.hypot(gap, blur)) / 2
+    mean, slope = hinge.mean(axis=1), hinge @ centred / (centred @ centred)
+    left = objects.n * np.var(hinge - slope[:, None] * centred, axis=1)
+    bend = (left / scatter**2 + 0.25 / slope_scale**2) ** -0.5
+    table = np.stack([mean, slope, bend, (gap < 0).mean(axis=1)])
+    return Shape(x.mean(), x.var(), F.mean(), (x * F).mean(), knots, table)

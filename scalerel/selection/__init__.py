@@ -1,0 +1,1 @@
+"""The chance that an object is in the sample."""

@@ -1,0 +1,75 @@
+"""Medians, intervals, moments and modes of draws."""
+
+from typing import Any
+
+import numpy as np
+
+from scalerel.result import Arrays, Mode
+
+LEVELS = (0.023, 0.1585, 0.5, 0.8415, 0.977)
+"""The bounds of the equal-tailed 95.4% and 68.3% intervals, and the median."""
+_SMALLEST_SHARE = 0.03
+_BINS = 200
+
+
+def estimate(draws: np.ndarray) -> dict[str, Any]:
+    """The fields of an `Estimate`."""
+    values = draws.ravel()
+    low95, low68, median, high68, high95 = np.quantile(values, LEVELS).tolist()
+    mean, sd = float(values.mean()), float(values.std(ddof=1))
+    standard = (values - mean) / (sd or 1.0)
+    return {
+        "median": median,
+        "interval68": (low68, high68),
+        "interval95": (low95, high95),
+        "mean": mean,
+        "sd": sd,
+        "skewness": float(np.mean(standard * standard * standard)),
+    }
+
+
+def find_modes(draws: np.ndarray, *, logarithmic: bool = False) -> list[Mode]:
+    """Two modes, if the density between its two clearest peaks falls to half the lower one."""
+    values = draws.ravel()
+    scaled = np.log(values) if logarithmic else values
+    low, lower, upper, high = np.quantile(scaled, (0.002, 0.1, 0.9, 0.998))
+    if upper == lower:
+        return []
+    span = max(low, lower - 3 * (upper - lower)), min(high, upper + 3 * (upper - lower))
+    counts, edges = np.histogram(scaled, _BINS, span)
+    # Wide enough that the noise of some thousand effective draws makes no peak.
+    width = max(0.06 * (upper - lower) / (edges[1] - edges[0]), 2.0)
+    kernel = np.exp(-0.5 * ((np.arange(_BINS) - np.arange(_BINS)[:, None]) / width) ** 2)
+    density = kernel @ counts / kernel.sum(axis=1)
+    shoulder = np.minimum(
+        np.maximum.accumulate(density), np.maximum.accumulate(density[::-1])[::-1]
+    )
+    below = (np.cumsum(counts) + np.sum(scaled < span[0])) / len(values)
+    counted = np.minimum(below, 1 - below) >= _SMALLEST_SHARE
+    significant = (shoulder - density) * kernel.sum(axis=1) > 8 * np.sqrt(
+        shoulder * kernel.sum(axis=1)
+    )
+    depth = np.where(counted & significant, density / (shoulder + 1e-300), 1.0)
+    if depth.min() > 0.5:
+        return []
+    is_low = scaled < edges[np.argmin(depth) + 1]
+    modes = []
+    for side in (is_low, ~is_low):
+        low68, median, high68 = np.quantile(values[side], LEVELS[1:4]).tolist()
+        modes.append(Mode(share=side.mean(), median=median, interval68=(low68, high68)))
+    return modes
+
+
+def derived_draws(every: Arrays, y_scale: float | None, *, self_similar: bool) -> Arrays:
+    """`every` has free and fixed parameters. `y_scale` turns 10^α into y's unit, if it has one."""
+    derived = {"sigma_ln": every["sigma"] * np.log(10)}
+    if y_scale is not None:
+        derived = {"normalisation": y_scale * 10 ** np.clip(every["alpha"], -100, 100), **derived}
+    if "sigma_break_ratio" in every:
+        derived["sigma_break"] = every["sigma"] * every["sigma_break_ratio"]
+    if self_similar:
+        derived["total_evolution"] = every["gamma"] + 1
+        derived["expected_evolution"] = 7 / 3 - 2 * every["beta"] / 3
+        if "beta_break" in every:
+            derived["expected_evolution_break"] = 7 / 3 - 2 * every["beta_break"] / 3
+    return derived
