@@ -47,4 +47,4 @@ class Transport(virtual.Transport):
     polling_interval = 0.015
     driver_type = "sql"
     driver_name = "sqlite3"
-    connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
+    connection_errors: Any = (*virtual.Transport.connection_errors, sqlite3.OperationalError)

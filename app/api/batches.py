@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Query, Response
 
 from scalerel.app.api.collections import add_editing, add_exporting, add_watching
-from scalerel.app.api.dependencies import HEAVY, Id, Options, Services
+from scalerel.app.api.dependencies import HEAVY, Id, Journal, Services
 from scalerel.app.api.downloads import PlotlyJSON
 from scalerel.app.services.forms import CampaignForm, ComparisonForm
 from scalerel.app.services.views import BatchEntry, CampaignEntry, CampaignView, ComparisonView
@@ -36,8 +36,8 @@ add_exporting(comparisons, "comparisons")
 
 
 @comparisons.get("/{id}/figures/{name}", dependencies=HEAVY, response_class=PlotlyJSON)
-def comparison_figure(id: Id, name: Id, services: Services, options: Options) -> Response:
-    return PlotlyJSON(services.comparisons.figure(id, name, options.chosen()))
+def comparison_figure(id: Id, name: Id, services: Services, journal: Journal = False) -> Response:
+    return PlotlyJSON(services.comparisons.figure(id, name, journal=journal))
 
 
 @campaigns.post("", status_code=202)
@@ -58,5 +58,5 @@ add_editing(campaigns, "campaigns", CampaignView)
 
 
 @campaigns.get("/{id}/figure", dependencies=HEAVY, response_class=PlotlyJSON)
-def campaign_figure(id: Id, services: Services, options: Options) -> Response:
-    return PlotlyJSON(services.campaigns.figure(id, options.chosen()))
+def campaign_figure(id: Id, services: Services, journal: Journal = False) -> Response:
+    return PlotlyJSON(services.campaigns.figure(id, journal=journal))

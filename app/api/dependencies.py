@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
-from pydantic import BaseModel, ConfigDict
 
 from scalerel.app.services.service import Service
 from scalerel.request.base import Text
@@ -23,19 +22,9 @@ async def _base_url(request: Request) -> str:
     return str(request.base_url).rstrip("/")
 
 
-class FigureOptions(BaseModel):
-    """Each figure takes the options that apply to it."""
-
-    model_config = ConfigDict(extra="allow")
-    __pydantic_extra__: dict[str, bool]
-
-    def chosen(self) -> dict[str, bool]:
-        return self.__pydantic_extra__
-
-
 Services = Annotated[Service, Depends(_service)]
 BaseUrl = Annotated[str, Depends(_base_url)]
 Id = Annotated[Text, Path()]
-Options = Annotated[FigureOptions, Query()]
+Journal = Annotated[bool, Query(description="Lay the figure out for a journal's column.")]
 # Only a few requests parse, plot or export at once, which leaves memory and threads for reads.
 HEAVY = [Depends(_take_turn, scope="function")]

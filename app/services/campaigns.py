@@ -66,8 +66,9 @@ class Campaigns(Work):
         kept = [row for row in rows if sources[row.id]]
         return [CampaignEntry(**_entry(row, tallies[row.id], sources[row.id])) for row in kept]
 
-    def figure(self, identifier: str, options: dict[str, bool]) -> str:
-        campaign = self.get(identifier).result
-        if campaign is None:
+    def figure(self, identifier: str, *, journal: bool) -> str:
+        campaign = self.get(identifier)
+        if campaign.result is None:
             raise ConflictError("None of this campaign's mocks has finished.")
-        return figures.campaign_figure(campaign, **options).to_json()
+        fit = self._backend.loader.result(campaign.fit_id)
+        return figures.campaign_figure(campaign.result, fit, journal=journal).to_json()

@@ -113,8 +113,10 @@ class Comparisons(Work):
         results = [self._backend.loader.result(fit_id) for fit_id in completed]
         return self._summary(completed)[0].model_copy(update={"fits": results})
 
-    def figure(self, identifier: str, name: str, options: dict[str, bool]) -> str:
-        return figures.comparison_figure(name, self._comparison(identifier), **options).to_json()
+    def figure(self, identifier: str, name: str, *, journal: bool) -> str:
+        return figures.comparison_figure(
+            name, self._comparison(identifier), journal=journal
+        ).to_json()
 
     def exports(self, identifier: str) -> dict[str, exports.Export]:
         return exports.comparison_exports(self._comparison(identifier))

@@ -1,12 +1,10 @@
 """Single fits."""
 
-from collections.abc import Sequence
-
 from sqlalchemy import Row
 
 import scalerel
 from scalerel import exports, figures
-from scalerel.app.services.forms import FitForm, request_fields
+from scalerel.app.services.forms import FigureOptions, FitForm, request_fields
 from scalerel.app.services.views import FitEntry, FitView, Recipes
 from scalerel.app.services.work import Work, export_links
 from scalerel.app.storage.jobs import NewJob
@@ -51,11 +49,10 @@ class Fits(Work):
     def result(self, identifier: str) -> Result:
         return self._backend.result(identifier)
 
-    def figure(
-        self, identifier: str, name: str, others: Sequence[str], options: dict[str, bool]
-    ) -> str:
-        overlaid = [self.result(other) for other in others]
-        return figures.figure(name, self.result(identifier), others=overlaid, **options).to_json()
+    def figure(self, identifier: str, name: str, options: FigureOptions) -> str:
+        others = [self.result(other) for other in options.others.replace(",", " ").split()]
+        switches = options.model_dump(exclude={"others"})
+        return figures.figure(name, self.result(identifier), others=others, **switches).to_json()
 
     def exports(self, identifier: str) -> dict[str, exports.Export]:
         return exports.fit_exports(self.result(identifier))

@@ -61,6 +61,23 @@ class CampaignForm(CampaignRequest):
     name: Name | None = None
 
 
+class FigureOptions(Strict):
+    """A figure refuses the options that do not apply to it."""
+
+    others: Text = ""
+    """Fits to overlay: their ids, with commas between."""
+    self_similar: bool = False
+    """Overlay the self-similar slope."""
+    published: bool = False
+    """Overlay published relations."""
+    population: bool = False
+    """Show the population's parameters too."""
+    all_points: bool = False
+    """Draw every object of a large sample."""
+    journal: bool = False
+    """Lay the figure out for a journal's column."""
+
+
 def request_fields(form: Strict) -> dict[str, Any]:
     """The part of a form that is the library's request."""
     return {name: value for name, value in form if name not in ("catalogue_id", "fit_id", "name")}
