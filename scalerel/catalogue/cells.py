@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from scalerel.catalogue.markup import plain, strip_latex
+from scalerel.catalogue.placeholders import MISSING_WORDS
 from scalerel.catalogue.table import TEXT, Column
 from scalerel.errors import InputError
 
@@ -59,6 +60,11 @@ def is_measurement(cell: str) -> bool:
     match = len(cell) < 200 and _MEASUREMENT.fullmatch(_normalise(cell).strip())
     # "(3)" numbers a column or cites a note.
     return bool(match) and not re.fullmatch(r"\(\d+\)", cell)
+
+
+def is_word(cell: str) -> bool:
+    """Whether a cell holds something that is neither a number nor a sign that one is missing."""
+    return not (is_measurement(cell := cell.strip()) or plain(cell) in MISSING_WORDS)
 
 
 def _spread(cells: np.ndarray) -> list[str]:

@@ -1,13 +1,15 @@
 """What a catalogue holds, and how it would be read."""
 
-from scalerel.catalogue.mapping.proposal import propose
+from scalerel.catalogue.mapping.proposal import axis_readings, propose
+from scalerel.catalogue.mapping.quantities import is_logarithmic
 from scalerel.catalogue.mapping.questions import Question
 from scalerel.catalogue.measurements import object_names, repeated_names
-from scalerel.catalogue.table import Catalogue
-from scalerel.request import Columns
+from scalerel.catalogue.table import Catalogue, Column
+from scalerel.request import Axis, Columns
 from scalerel.result import Record
 
 _HEAD_ROWS = 10
+_MOST_COLUMNS_PAIRED = 300
 
 
 class Field(Record):
@@ -17,6 +19,8 @@ class Field(Record):
     numeric: bool
     missing: int
     """How many rows have no value."""
+    reading: Axis | None
+    """The column as a value, with its likeliest errors. None for text, and in very wide tables."""
 
 
 class Inspection(Record):
@@ -35,6 +39,13 @@ class Inspection(Record):
     questions: list[Question]
     """Empty if that mapping is unambiguous."""
     problems: list[str]
+
+
+def _reading(catalogue: Catalogue, column: Column) -> Axis | None:
+    if not column.numeric or len(catalogue.sheet.columns) > _MOST_COLUMNS_PAIRED:
+        return None
+    axis = axis_readings(catalogue, column, "x", is_logarithmic(column))[0]
+    return axis.model_copy(update={"unit": column.unit or None})
 
 
 def inspect(catalogue: Catalogue) -> Inspection:
@@ -60,6 +71,7 @@ def inspect(catalogue: Catalogue) -> Inspection:
                 description=column.description,
                 numeric=column.numeric,
                 missing=int(column.missing.sum()),
+                reading=_reading(catalogue, column),
             )
             for column in sheet.columns
         ],

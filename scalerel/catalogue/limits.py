@@ -24,3 +24,6 @@ def check_shape(rows: int = 0, columns: int = 0) -> None:
                 f"The table has more than {limit:,} {what}, which is the limit. "
                 f"Keep only the {what} that the fit needs."
             )
+    # Only a table of gaps can have more cells than a file within the size limit has room for.
+    if rows * columns > MAX_BYTES // 2:
+        check_size(2 * rows * columns)

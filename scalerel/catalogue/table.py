@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -80,6 +81,10 @@ class Sheet:
     damaged: dict[int, str] = field(default_factory=dict)
     """By index, the rows whose cells cannot be matched to the columns, and why."""
     remarks: list[str] = field(default_factory=list)
+
+
+Sheets = list[tuple[str, Callable[[], Sheet]]]
+"""A file's tables by name, each read only when it is wanted."""
 
 
 def _loosely(name: str) -> str:

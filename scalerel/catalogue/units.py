@@ -76,7 +76,7 @@ def find_unit(text: str) -> "UnitBase | None":
 
     text = _HUBBLE.sub(" ", _unwrap(_LOGARITHM.sub("", _unwrap(plain(text)))))
     for pattern, replacement in _SPELLINGS:
-        text = pattern.sub(replacement, text)  # type: ignore[call-overload]
+        text = pattern.sub(replacement, text)
     exponent = 0
     if scale := _SCALE.match(text := text.strip()):
         exponent = int(scale[scale.lastindex or 0])

@@ -60,10 +60,13 @@ def array_columns(name: str, data: np.ndarray, mask: Any = False, **about: str) 
 
 
 def _caption(meta: dict[str, Any]) -> str:
-    return "\n".join(
-        "\n".join(map(str, value)) if isinstance(value, list) else f"{key} = {value}"
-        for key, value in meta.items()
-    )
+    lines = []
+    for key, value in meta.items():
+        if isinstance(value, list):
+            lines += [line for line in value if isinstance(line, str)]
+        elif isinstance(value, str | int | float):
+            lines.append(f"{key} = {value}")
+    return "\n".join(lines[:500])
 
 
 def from_astropy(table: Any) -> Sheet:

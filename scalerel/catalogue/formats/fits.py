@@ -1,7 +1,6 @@
 """FITS tables."""
 
 import io
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,7 +8,7 @@ from astropy.io import fits
 
 from scalerel.catalogue.formats.arrays import array_columns
 from scalerel.catalogue.limits import check_shape
-from scalerel.catalogue.table import Sheet
+from scalerel.catalogue.table import Sheet, Sheets
 from scalerel.errors import InputError
 
 _BLOCK = 2880
@@ -46,17 +45,17 @@ def _sheet(hdu: fits.BinTableHDU | fits.TableHDU) -> Sheet:
     return Sheet(columns, "\n".join([*caption, *map(str, header.get("COMMENT", []))]))
 
 
-def sheets(data: bytes) -> list[tuple[str, Callable[[], Sheet]]]:
+def sheets(data: bytes) -> Sheets:
     hdus = fits.open(io.BytesIO(data), lazy_load_hdus=False, disable_image_compression=True)
 
     end = hdus[-1].fileinfo()["datLoc"] + hdus[-1].size
     if end > len(data) or data[end + -end % _BLOCK :].startswith(b"XTENSION"):
         raise InputError("The FITS file is cut short. Download or copy it again.")
-    tables = [
+    tables: Sheets = [
         (hdu.name or f"HDU {number}", partial(_sheet, hdu))
         for number, hdu in enumerate(hdus)
         if isinstance(hdu, fits.BinTableHDU | fits.TableHDU) and not hdu.header.get("ZIMAGE")
     ]
     if not tables:
         raise InputError("The FITS file holds no table, only images. Give a catalogue.")
-    return list(tables)
+    return tables

@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Any, Literal
 
 import numpy as np
@@ -55,8 +54,8 @@ def _affixes(key: str, base: str) -> list[str]:
     if len(key) <= len(base) or not base:
         return []
     found = [key[:i] + key[i + len(base) :] for i in range(len(key)) if key.startswith(base, i)]
-    for cut in range(1, min(len(commonprefix([key, base])) + 1, len(base))):
-        if key.endswith(base[cut:]):
+    for cut in range(1, len(base) if key[0] == base[0] else 0):
+        if key.startswith(base[:cut]) and key.endswith(base[cut:]):
             found.append(key[cut : cut + len(key) - len(base)])
     return found
 

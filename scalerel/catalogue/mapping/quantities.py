@@ -11,7 +11,8 @@ from scalerel.catalogue.units import Which, canonical_factor, find_unit, says_lo
 _LOG = r"(?:log ?(?:10)?|lg) ?"
 _NAMES = {
     "x": re.compile(
-        rf"(?:{_LOG})?(?:k ?b? ?)?t(?:x|gas|icm|spec|sl|mw|ew|ce|cx|nc|vir|cl|xmm|obs|kev|mean|r)*\b.*"
+        rf"(?:{_LOG})?(?:k ?b? ?)?t"
+        r"(?:x|gas|icm|spec|sl|mw|ew|ce|cx|nc|vir|cl|xmm|obs|kev|mean|r)*\b.*"
         r"|.*\b(?:k ?t|tx|temp|temperat\w+)\b.*"
     ),
     "y": re.compile(

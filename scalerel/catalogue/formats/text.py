@@ -1,0 +1,96 @@
+"""Text files: decodes one and hands it to the reader of its format."""
+
+import json
+import re
+from functools import partial
+from itertools import islice
+
+from scalerel.catalogue.formats import cds, delimited, latex, vizier, whitespace
+from scalerel.catalogue.formats.arrays import from_astropy
+from scalerel.catalogue.formats.grid import build_sheet
+from scalerel.catalogue.limits import MAX_COLUMNS, MAX_LINES, check_shape
+from scalerel.catalogue.table import Sheet, Sheets
+from scalerel.errors import InputError
+
+_LINE_WITH_CONTENT = re.compile(rb"[^\r\n\0 ,;\t][^\r\n]*")
+_LONG_LINE = re.compile(rb"(?:\A|[\r\n])([^\r\n]{400000})")
+_NOT_TABLES = (
+    (r"\s*<(?:!doctype html|html|\?xml)", "a web page or an XML file other than a VOTable"),
+    (r'\s*(?:\[\s*[\[{]|\{\s*")', "JSON"),
+    (r"\{\\rtf", "rich text"),
+    (r"version https://git-lfs", "a Git LFS pointer, not the file that it stands for"),
+    (r"(?s).*?[\x00-\x08\x0e-\x19]", "a binary file"),
+)
+FORMATS = "CSV, TSV, plain text, LaTeX, FITS, VOTable, ECSV, IPAC, CDS or .xlsx"
+
+
+def check_extent(data: bytes) -> None:
+    """Refuse too many rows or columns before the text is decoded, which would copy it."""
+    if sum(1 for _ in islice(_LINE_WITH_CONTENT.finditer(data), MAX_LINES + 1)) > MAX_LINES:
+        check_shape(rows=MAX_LINES)
+    if long_line := _LONG_LINE.search(data):
+        check_shape(columns=len(re.split(rb"[,;|&\s]+", long_line[1], maxsplit=MAX_COLUMNS)))
+        raise InputError(f"The file has a line too long for a table's. Give one of: {FORMATS}.")
+
+
+def decode(data: bytes) -> str:
+    """With "\\n" for every kind of line end."""
+    from bs4.dammit import UnicodeDammit
+
+    encodings = [json.detect_encoding(data), "windows-1252", "latin-1"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return re.sub(r"\r+\n?|[\f\u2028]", "\n", text).replace("\ufeff", "").rstrip("\x1a\0")
+
+
+def read_lines(lines: list[str], cut_short: bool = False) -> tuple[str, Sheet]:
+    """A table with any separator, and the name of its format."""
+    separator = delimited.find_separator(lines)
+    if separator == "\t":
+        try:
+            return "TSV", build_sheet(delimited.split_rows(lines, "\t"), " ", cut_short)
+        except InputError:
+            # Runs of tabs that only align the columns are blanks like any other.
+            if not any("\t\t" in line for line in lines[:200]) or cut_short:
+                raise
+    elif separator != " ":
+        return "CSV", build_sheet(delimited.split_rows(lines, separator), separator, cut_short)
+    return "text", build_sheet(whitespace.split_rows(lines))
+
+
+def _read_with_astropy(lines: list[str], kind: str) -> Sheet:
+    from astropy.io import ascii
+
+    # Given as lines, the text is never taken for a path or a URL.
+    return from_astropy(ascii.read(lines, format=kind, guess=False))
+
+
+def _is_ipac(lines: list[str]) -> bool:
+    content = [line for line in lines[:2000] if line.strip() and not line.startswith("\\")]
+    return bool(content) and content[0].startswith("|") and "|" not in content[-1]
+
+
+def sheets(text: str, file_name: str, readme: str | None) -> tuple[str, Sheets]:
+    """The name of the text's format, and its tables."""
+    for pattern, what in _NOT_TABLES:
+        if re.match(pattern, text[:5000], re.I):
+            raise InputError(f"This is {what}. Give a table in one of these formats: {FORMATS}.")
+    if not text.strip():
+        raise InputError("The file is empty.")
+    lines = text.split("\n")
+    if cds.DESCRIPTION.search(text[:200_000]):
+        return "CDS", cds.own_sheets(lines)
+    if text.lstrip().startswith("# %ECSV"):
+        return "ECSV", [("", partial(_read_with_astropy, text.strip().split("\n"), "ecsv"))]
+    if vizier.is_vizier(lines):
+        return "VizieR", vizier.sheets(lines)
+    if readme is not None:
+        return "CDS", cds.described_sheets(lines, readme.split("\n"), file_name)
+    if latex.is_latex(text):
+        return "LaTeX", latex.sheets(text)
+    if _is_ipac(lines):
+        return "IPAC", [("", partial(_read_with_astropy, lines, "ipac"))]
+    if all(re.fullmatch(r'"(?:[^"]|"")*"|', line) for line in lines[:50]):
+        # Excel quotes the whole lines of a file that it opened into one column.
+        lines = [line[1:-1].replace('""', '"') for line in lines]
+    kind, sheet = read_lines(lines, cut_short=bool(lines[-1].strip()))
+    return kind, [("", lambda: sheet)]
