@@ -1,36 +1,42 @@
 """The `scalerel` command. A command's module is imported only when it runs."""
 
-import argparse
+import io
+import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
+from scalerel.app.cli.parser import build_parser
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="scalerel")
-    commands = parser.add_subparsers(dest="command", required=True)
-    serve = commands.add_parser("serve", help="start the dashboard, REST and local workers")
-    serve.add_argument("--host", default="127.0.0.1")
-    serve.add_argument("--port", type=int, default=8000)
-    serve.add_argument("--no-browser", action="store_true")
-    serve.add_argument("--workers", type=int)
-    commands.add_parser("worker", help="start one more worker")
-    return parser
+BAD_INPUT = 2
+UNCONVERGED = 3
+INTERRUPTED = 130
+BROKEN_PIPE = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Greek letters must not end a run whose output goes to a file in an older encoding.
+            stream.reconfigure(errors="backslashreplace")
+    options = build_parser().parse_args(arguments)
+    from scalerel.app.cli.output import refuse
     from scalerel.errors import InputError
 
+    module, function = options.run.split(":")
     try:
-        if options.command == "serve":
-            from scalerel.app.serve import serve
-
-            serve(options.host, options.port, options.workers, not options.no_browser)
-        else:
-            from scalerel.worker.main import run_worker
-
-            run_worker()
+        status = getattr(import_module(f"scalerel.app.cli.{module}"), function)(options)
+        sys.stdout.flush()
+        return status or 0
+    except KeyboardInterrupt:
+        print("\nscalerel: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # As in `scalerel inspect FILE | head`. Python would fail again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
     except InputError as refusal:
-        print(f"scalerel: {refusal.message}", file=sys.stderr)
-        return 2
-    return 0
+        refuse(refusal)
+    except OSError as error:
+        refuse(InputError(f"{error.filename}: {error.strerror}." if error.filename else str(error)))
+    return BAD_INPUT

@@ -1,6 +1,7 @@
 """Results as tables, data files, images and reports."""
 
-from scalerel.exports.files import Export, comparison_exports, excluded_csv, fit_exports, save
+from scalerel.exports.files import Export, comparison_exports, excluded_csv, fit_exports
+from scalerel.exports.folders import save
 from scalerel.exports.parameters import parameter_rows
 from scalerel.exports.scripts import recipes
 from scalerel.exports.summaries import html_summary, text_summary

@@ -58,9 +58,7 @@ def _ranking_row(row: Row, names: list[str]) -> Cells:
     cells = [marked(row.label, row.converged), str(row.rank) if row.rank else BLANK]
     cells += [_difference(getattr(row, name)) for name in names]
     if "ln_evidence" in names:
-        cells.append(
-            BLANK if row.bayes_factor is None else number(float(f"{row.bayes_factor:.2g}"))
-        )
+        cells.append(BLANK if row.bayes_factor is None else number(row.bayes_factor, digits=2))
         cells.append(BLANK if row.probability is None else percent(row.probability))
     return cells
 

@@ -1,17 +1,13 @@
-"""Every file that can be had of a fit or a comparison, and saving them all in a folder."""
+"""Every file that can be had of a fit or a comparison."""
 
-import os
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 import plotly.graph_objects as go
 
 from scalerel import figures
 from scalerel.comparison.records import Comparison
-from scalerel.errors import InputError
 from scalerel.exports import data, formats, images, latex
 from scalerel.exports import subject as about
 from scalerel.exports.report import report
@@ -21,7 +17,6 @@ from scalerel.result import ExcludedRow, Result
 
 SAVED_RESULT = "result.npz"
 SAVED_COMPARISON = "comparison.json"
-FITS_FOLDER = "fits"
 _FORMATS = {
     "ecsv": (formats.as_ecsv, "text/plain; charset=utf-8"),
     "fits": (formats.as_fits, "application/fits"),
@@ -95,7 +90,7 @@ def _documents(subject: Subject, summary_name: str) -> dict[str, Export]:
     }
 
 
-def _figures(subject: Subject) -> dict[str, tuple[str, Callable[[], go.Figure]]]:
+def printed_figures(subject: Subject) -> dict[str, tuple[str, Callable[[], go.Figure]]]:
     """By name, each figure's title and what draws it for print."""
     if isinstance(subject, Comparison):
         draw = partial(figures.comparison_figure, comparison=subject, journal=True)
@@ -117,11 +112,11 @@ def _pdfs(subject: Subject) -> dict[str, Export]:
         f"{name}_pdf": Export(
             f"{name}.pdf", images.MEDIA_TYPES["pdf"], f"{title} (PDF)", partial(build, draw)
         )
-        for name, (title, draw) in _figures(subject).items()
+        for name, (title, draw) in printed_figures(subject).items()
     }
 
 
-def _fit_files(result: Result) -> dict[str, Export]:
+def fit_files(result: Result) -> dict[str, Export]:
     def netcdf() -> bytes:
         attributes = {"statement": about.statement(result), **data.metadata(result)}
         return formats.as_netcdf(result.draws, attributes)
@@ -140,7 +135,7 @@ def _fit_files(result: Result) -> dict[str, Export]:
     }
 
 
-def _comparison_files(comparison: Comparison) -> dict[str, Export]:
+def comparison_files(comparison: Comparison) -> dict[str, Export]:
     found = _documents(comparison, SAVED_COMPARISON)
     if comparison.table:
         found |= _tables(comparison, "table", "Comparison table", partial(data.ranking, comparison))
@@ -152,58 +147,9 @@ def _comparison_files(comparison: Comparison) -> dict[str, Export]:
 
 def fit_exports(result: Result) -> dict[str, Export]:
     """By link name. Nothing is built until it is asked for."""
-    return _fit_files(result) | _pdfs(result)
+    return fit_files(result) | _pdfs(result)
 
 
 def comparison_exports(comparison: Comparison) -> dict[str, Export]:
     """By link name. Tables of data hold the fits to the whole sample, one below the other."""
-    return _comparison_files(comparison) | _pdfs(comparison)
-
-
-def _folders(subject: Subject, folder: Path) -> dict[Path, Subject]:
-    """A comparison's fits each get a folder, named by their place and model."""
-    if isinstance(subject, Result):
-        return {folder: subject}
-    return {folder: subject} | {
-        folder / FITS_FOLDER / f"{index:02d}-model-{fit.model}": fit
-        for index, fit in enumerate(subject.fits)
-    }
-
-
-def save(
-    subject: Subject, folder: str | os.PathLike[str], image_formats: Sequence[str] = ("pdf",)
-) -> list[Path]:
-    """Write every export. Without Chrome the figures are left out, with a warning that says so."""
-    folder = Path(folder)
-    files: dict[Path, Callable[[], bytes]] = {}
-    pictures: dict[Path, Callable[[], go.Figure]] = {}
-    for place, part in _folders(subject, folder).items():
-        exports = _fit_files(part) if isinstance(part, Result) else _comparison_files(part)
-        if isinstance(part, Result) and part is not subject and part.request.subsample:
-            # There may be 200 of these. `scalerel export` makes the rest from the first file.
-            exports = {name: exports[name] for name in ("result", "summary")}
-        else:
-            for name, (_, draw) in _figures(part).items():
-                once = cache(draw)
-                pictures |= {place / "figures" / f"{name}.{kind}": once for kind in image_formats}
-        files |= {place / export.filename: export.build for export in exports.values()}
-
-    is_ours = (folder / SAVED_RESULT).exists() or (folder / SAVED_COMPARISON).exists()
-    if not is_ours and (taken := [path for path in (*files, *pictures) if path.exists()]):
-        raise InputError(f"{taken[0]} would be overwritten. Choose another folder.")
-    # What marks the folder as ours goes first, so that a save that was cut short can be redone.
-    for path in sorted(files, key=lambda path: path.name not in (SAVED_RESULT, SAVED_COMPARISON)):
-        _write(path, files[path]())
-    try:
-        jobs = [(draw(), path.suffix[1:]) for path, draw in pictures.items()]
-        for path, image in zip(pictures, images.render(jobs) if jobs else [], strict=True):
-            _write(path, image)
-    except images.NoChromeError as missing:
-        warnings.warn(f"No figure was saved. {missing.message}", stacklevel=2)
-        return list(files)
-    return [*files, *pictures]
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
+    return comparison_files(comparison) | _pdfs(comparison)

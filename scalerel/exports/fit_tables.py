@@ -7,7 +7,7 @@ from functools import partial
 from scalerel.exports.tables import BLANK, Cells, Table
 from scalerel.figures import labels
 from scalerel.figures.corner import free_parameters
-from scalerel.figures.rounding import Rounding, number, percent, rounded, with_intervals
+from scalerel.figures.rounding import Rounding, interval, number, percent, rounded, with_intervals
 from scalerel.figures.typeset import TERMS, Text, join, prose, superscript, unit, words
 from scalerel.result import Derived, Result
 from scalerel.vocabulary import DERIVED, PARAMETERS
@@ -124,11 +124,7 @@ def parameter_table(result: Result) -> Table:
     for name, term in TERMS.items():
         checks = [[Text()], [Text()]]
         if name in estimates:
-            estimate = estimates[name]
-            rounding = Rounding.of(estimate.median, estimate.sd)
-            ends = map(rounding.digits, estimate.interval95)
-            interval = rounding.scaled("[" + join(", ", ends) + "]", brackets=False)
-            values = [summary_lines(estimate), [interval]]
+            values = [summary_lines(estimates[name]), [interval(estimates[name])]]
         elif name in result.fixed:
             values = [[number(result.fixed[name])], [words("fixed")]]
         else:

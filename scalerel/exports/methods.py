@@ -95,7 +95,7 @@ def references(subject: Subject) -> list[str]:
         "PSIS-LOO: Vehtari, Gelman & Gabry 2017, arXiv:1507.04544.": "loo" in criteria,
         "R-hat and effective sample size: Vehtari et al. 2021, arXiv:1903.08008.": True,
         "NumPyro: Phan, Pradhan & Jankowiak 2019, arXiv:1912.11554.": True,
-        f"The software: scalerel {fits[0].versions.get('scalerel', '')}, with JAX and Astropy.": True,
+        f"The software: scalerel {fits[0].versions['scalerel']}, with JAX and Astropy.": True,
         "The catalogue: its own authors.": not fits[0].source.simulated,
     }
     return [reference for reference, applies in cited.items() if applies]

@@ -35,17 +35,18 @@ def _content(subject: Subject) -> tuple[list[Table], list[str]]:
     return list(filter(None, tables)), [*about.notes(subject), subject.verdict]
 
 
-def paragraph(sentence: str) -> str:
-    return textwrap.fill(one_line(sentence), TERMINAL_WIDTH, subsequent_indent="  ")
+def text_blocks(above: list[str], tables: list[Table], below: list[str]) -> str:
+    def wrapped(sentences: list[str]) -> str:
+        fill = textwrap.TextWrapper(TERMINAL_WIDTH, subsequent_indent="  ").fill
+        return "\n".join(fill(one_line(sentence)) for sentence in sentences)
+
+    middle = [f"{one_line(table.title)}\n{table.text()}" for table in tables]
+    return "\n\n".join(filter(None, [wrapped(above), *middle, wrapped(below)]))
 
 
 def text_summary(subject: Subject) -> str:
-    tables, closing = _content(subject)
     above = [about.title(subject), *about.warnings(subject), *opening(subject)]
-    blocks = ["\n".join(map(paragraph, above))]
-    blocks += [f"{one_line(table.title)}\n{table.text()}" for table in tables]
-    blocks += ["\n".join(map(paragraph, closing))] * bool(closing)
-    return "\n\n".join(blocks)
+    return text_blocks(above, *_content(subject))
 
 
 def html_summary(subject: Subject) -> str:

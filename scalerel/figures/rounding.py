@@ -54,14 +54,15 @@ def _maths(plain: str) -> Text:
     return Text(plain, plain, "$" + plain.replace("−", "-").replace("±", r"\pm") + "$")
 
 
-def number(value: float, decimals: int | None = None) -> Text:
-    """A number without an error: to `decimals` places, or else to four digits at most."""
+def number(value: float, decimals: int | None = None, *, digits: int = EXACT_DIGITS) -> Text:
+    """A number without an error: to `decimals` places, or else to `digits` digits at most."""
     if decimals is not None:
         return Rounding(0, decimals).digits(value)
+    value = float(f"{value:.{digits}g}")
     rounding = Rounding.of(value)
-    digits = rounding(value)
-    digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
-    return rounding.scaled(_maths(digits), brackets=False)
+    text = rounding(value)
+    text = text.rstrip("0").rstrip(".") if "." in text else text
+    return rounding.scaled(_maths(text), brackets=False)
 
 
 def rounded(value: float, rounding: Rounding) -> Text:
@@ -96,6 +97,13 @@ def with_intervals(estimate: Estimate | Mode, *, both: bool = False) -> Text:
         f"${median}^{{{thin.join(above)}}}_{{{thin.join(below)}}}$".replace("−", "-"),
     )
     return rounding.scaled(digits)
+
+
+def interval(estimate: Estimate) -> Text:
+    """The 95.4% interval, rounded like the median."""
+    rounding = Rounding.of(estimate.median, *offsets(estimate.median, estimate.interval68))
+    low, high = map(rounding.digits, estimate.interval95)
+    return rounding.scaled("[" + low + ", " + high + "]", brackets=False)
 
 
 def percent(share: float) -> Text:

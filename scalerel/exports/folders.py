@@ -1,0 +1,94 @@
+"""Saves every export in a folder, and finds the results in such a folder again."""
+
+import os
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import plotly.graph_objects as go
+
+from scalerel.comparison.records import Comparison
+from scalerel.errors import InputError
+from scalerel.exports import images
+from scalerel.exports.files import (
+    SAVED_COMPARISON,
+    SAVED_RESULT,
+    comparison_files,
+    fit_files,
+    printed_figures,
+)
+from scalerel.exports.subject import Subject
+from scalerel.result import Result
+
+
+def _fit_folders(folder: Path, comparison: Comparison) -> dict[Path, Result]:
+    return {
+        folder / "fits" / f"{index:02d}-model-{fit.model}": fit
+        for index, fit in enumerate(comparison.fits)
+    }
+
+
+def saved_fits(folder: Path) -> list[Path]:
+    """The files of the fits that were saved in the folder last."""
+    marks = [path for name in (SAVED_RESULT, SAVED_COMPARISON) if (path := folder / name).exists()]
+    if not marks:
+        return []
+    latest = max(marks, key=lambda path: path.stat().st_mtime_ns)
+    if latest.name == SAVED_RESULT:
+        return [latest]
+    comparison = Comparison.model_validate_json(latest.read_bytes())
+    return [place / SAVED_RESULT for place in _fit_folders(folder, comparison)]
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+
+
+def write_files(
+    files: Mapping[Path, Callable[[], bytes]],
+    figures: Mapping[Path, Callable[[], go.Figure]],
+    image_formats: Sequence[str],
+) -> list[Path]:
+    """If the first file exists the folder was saved in before, and the rest may be replaced."""
+    if unknown := set(image_formats) - set(images.MEDIA_TYPES):
+        raise InputError(f"There is no format {unknown.pop()!r}.", choices=list(images.MEDIA_TYPES))
+    pictures = [stem.with_suffix(f".{kind}") for stem in figures for kind in image_formats]
+    mark, *rest = *files, *pictures
+    if not mark.exists() and (taken := [path for path in rest if path.exists()]):
+        raise InputError(f"{taken[0]} would be overwritten. Choose another folder.")
+    for path, build in files.items():
+        _write(path, build())
+    if not pictures:
+        return list(files)
+    drawn = [draw() for draw in figures.values()]
+    try:
+        contents = images.render([(figure, kind) for figure in drawn for kind in image_formats])
+    except images.NoChromeError as missing:
+        warnings.warn(f"No figure was saved. {missing.message}", stacklevel=3)
+        return list(files)
+    for path, content in zip(pictures, contents, strict=True):
+        _write(path, content)
+    return [*files, *pictures]
+
+
+def save(
+    subject: Subject, folder: str | os.PathLike[str], image_formats: Sequence[str] = ("pdf",)
+) -> list[Path]:
+    """Write every export. Without Chrome the figures are left out, with a warning that says so."""
+    folder = Path(folder)
+    parts: dict[Path, Subject] = {folder: subject}
+    if isinstance(subject, Comparison):
+        parts |= _fit_folders(folder, subject)
+    files: dict[Path, Callable[[], bytes]] = {}
+    figures: dict[Path, Callable[[], go.Figure]] = {}
+    for place, part in parts.items():
+        exports = fit_files(part) if isinstance(part, Result) else comparison_files(part)
+        names = ["result", "summary"] if isinstance(part, Result) else ["summary"]
+        # There may be 200 sub-samples. The rest of their exports can be made from these two.
+        if part is subject or (isinstance(part, Result) and not part.request.subsample):
+            names += exports
+            drawn = printed_figures(part)
+            figures |= {place / "figures" / name: draw for name, (_, draw) in drawn.items()}
+        files |= {place / exports[name].filename: exports[name].build for name in names}
+    return write_files(files, figures, image_formats)
