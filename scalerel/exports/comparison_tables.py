@@ -1,13 +1,13 @@
 """Tables that compare models and sub-samples, among them the paper's Tables 4 and 6."""
 
 from scalerel.comparison.records import Comparison, Ranked, Row, SubsampleRow
-from scalerel.exports.fit_tables import marked, stacked, summary_lines
+from scalerel.exports.fit_tables import cell_lines, marked, stacked, summary_lines
 from scalerel.exports.tables import BLANK, Cells, Table
 from scalerel.figures import labels
 from scalerel.figures.comparison import group_name
 from scalerel.figures.rounding import number, percent, with_error, with_intervals
 from scalerel.figures.typeset import Text, prose, symbol, words
-from scalerel.result import Criterion, Result
+from scalerel.result import Result
 from scalerel.vocabulary import CRITERION_NAMES
 
 _RANKING = ("waic", "wbic", "loo", "ln_evidence")
@@ -22,8 +22,11 @@ _SUBSAMPLE_COLUMNS = (
 )
 
 
-def _total(criterion: Criterion | None) -> Text:
-    return with_error(criterion.value, criterion.se) if criterion else BLANK
+def _total(fit: Result, name: str) -> Text:
+    if not (criterion := fit.criteria.get(name)):
+        return BLANK
+    # The spread over objects is the same for all models, and rounding to it would hide the rest.
+    return with_error(criterion.value, criterion.se, decimals=None if name == "ln_evidence" else 1)
 
 
 def criteria_table(fits: list[tuple[str, Result]]) -> Table | None:
@@ -31,7 +34,7 @@ def criteria_table(fits: list[tuple[str, Result]]) -> Table | None:
     if not names:
         return None
     rows = [
-        [marked(label, fit.converged), *(_total(fit.criteria.get(name)) for name in names)]
+        [marked(label, fit.converged), *(_total(fit, name) for name in names)]
         for label, fit in fits
     ]
     caption = (
@@ -105,7 +108,10 @@ def break_table(comparison: Comparison) -> Table | None:
 
 def _estimates_row(label: str, fit: Result, names: list[str]) -> list[Cells]:
     estimates = fit.parameters | fit.derived
-    cells = [summary_lines(estimates[name]) if name in estimates else [BLANK] for name in names]
+    fixed = dict(fit.fixed)
+    if "gamma" in fixed:
+        fixed["total_evolution"] = fixed["gamma"] + 1
+    cells = [cell_lines(name, estimates, fixed, summary_lines) for name in names]
     return stacked([marked(fit.model, fit.converged), label, f"{fit.n:,}"], cells)
 
 

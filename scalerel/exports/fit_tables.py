@@ -1,7 +1,7 @@
 """Tables of parameters and objects, among them the paper's Tables 2, 3 and 5."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from scalerel.exports.tables import BLANK, Cells, Table
@@ -50,6 +50,17 @@ def stacked(label: Cells, cells: Sequence[Sequence[Text]]) -> list[Cells]:
     ]
 
 
+def cell_lines(
+    name: str,
+    estimates: Mapping[str, Derived],
+    fixed: Mapping[str, float],
+    lines: Callable[[Derived], list[Text]],
+) -> list[Text]:
+    if name in estimates:
+        return lines(estimates[name])
+    return [number(fixed[name]) if name in fixed else BLANK]
+
+
 def _by_model(
     fits: Named, wanted: Iterable[str], lines: Callable[[Derived], list[Text]]
 ) -> tuple[Cells, list[Cells]]:
@@ -58,12 +69,7 @@ def _by_model(
     names = [name for name in wanted if any(name in estimates for estimates in found)]
     rows: list[Cells] = []
     for (label, fit), estimates in zip(fits, found, strict=True):
-        cells = [
-            lines(estimates[name])
-            if name in estimates
-            else [number(fit.fixed[name]) if name in fit.fixed else BLANK]
-            for name in names
-        ]
+        cells = [cell_lines(name, estimates, fit.fixed, lines) for name in names]
         rows += stacked([marked(label, fit.converged)], cells)
     return ["Model", *(labels.parameter_title(fits[0][1], name) for name in names)], rows
 

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from pathlib import Path
 
 import plotly.graph_objects as go
@@ -20,6 +21,8 @@ from scalerel.exports.files import (
 from scalerel.exports.subject import Subject
 from scalerel.result import Result
 
+_MARKS = (SAVED_RESULT, SAVED_COMPARISON)
+
 
 def _fit_folders(folder: Path, comparison: Comparison) -> dict[Path, Result]:
     return {
@@ -30,7 +33,7 @@ def _fit_folders(folder: Path, comparison: Comparison) -> dict[Path, Result]:
 
 def saved_fits(folder: Path) -> list[Path]:
     """The files of the fits that were saved in the folder last."""
-    marks = [path for name in (SAVED_RESULT, SAVED_COMPARISON) if (path := folder / name).exists()]
+    marks = [path for name in _MARKS if (path := folder / name).exists()]
     if not marks:
         return []
     latest = max(marks, key=lambda path: path.stat().st_mtime_ns)
@@ -50,13 +53,18 @@ def write_files(
     figures: Mapping[Path, Callable[[], go.Figure]],
     image_formats: Sequence[str],
 ) -> list[Path]:
-    """If the first file exists the folder was saved in before, and the rest may be replaced."""
+    """Files are replaced only in a folder that was saved in before. The first one marks it so."""
     if unknown := set(image_formats) - set(images.MEDIA_TYPES):
         raise InputError(f"There is no format {unknown.pop()!r}.", choices=list(images.MEDIA_TYPES))
     pictures = [stem.with_suffix(f".{kind}") for stem in figures for kind in image_formats]
     mark, *rest = *files, *pictures
-    if not mark.exists() and (taken := [path for path in rest if path.exists()]):
+    is_ours = any(mark.with_name(name).exists() for name in (mark.name, *_MARKS))
+    if not is_ours and (taken := [path for path in rest if path.exists()]):
         raise InputError(f"{taken[0]} would be overwritten. Choose another folder.")
+    if is_ours and not (mark.exists() and mark.read_bytes() == files[mark]()):
+        # The figures of another result must not stay behind among this one's files.
+        for stem, kind in product(figures, images.MEDIA_TYPES):
+            stem.with_suffix(f".{kind}").unlink(missing_ok=True)
     for path, build in files.items():
         _write(path, build())
     if not pictures:

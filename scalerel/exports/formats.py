@@ -11,6 +11,7 @@ from scalerel.figures.typeset import one_line
 from scalerel.result import Arrays
 
 _FORMULA_SIGNS = ("=", "+", "-", "@")
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-", "–": "-", "²": "2"})
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,11 @@ def _inert(text: str) -> str:
     return "'" + text if text.lstrip().startswith(_FORMULA_SIGNS) else text
 
 
+def _spelt(text: str) -> str:
+    """With the library's own signs in ASCII."""
+    return one_line(text).translate(_SIGNS)
+
+
 def as_csv(data: Data) -> bytes:
     """Units are in the header. The statement is in a last column: CSV has no comments."""
     header = [f"{c.name} [{c.unit}]" if c.unit else c.name for c in data.columns]
@@ -62,7 +68,7 @@ def as_csv(data: Data) -> bytes:
     ]
     if data.statement:
         header.append("note")
-        columns.append([one_line(data.statement) * (row == 0) for row in range(len(columns[0]))])
+        columns.append([_spelt(data.statement) * (row == 0) for row in range(len(columns[0]))])
     text = _delimited([list(map(one_line, header)), *zip(*columns, strict=True)])
     # Excel reads UTF-8 only after a byte-order mark, which many programs trip over.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
@@ -87,8 +93,7 @@ def as_ecsv(data: Data) -> bytes:
 
 def _ascii(text: str) -> str:
     """FITS holds only ASCII. Other characters are written as Python's escapes."""
-    spelt = one_line(text).translate({0x2264: "<=", 0x2265: ">=", 0x2212: "-", 0x2013: "-"})
-    return spelt.encode("ascii", "backslashreplace").decode()
+    return _spelt(text).encode("ascii", "backslashreplace").decode()
 
 
 def as_fits(data: Data) -> bytes:

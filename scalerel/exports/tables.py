@@ -62,7 +62,9 @@ class Table:
             header, *rows = (
                 [*row[: self.keys], *row[start : start + size]] for row in (self.header, *self.rows)
             )
-            yield replace(self, header=header, rows=rows)
+            yield replace(
+                self, header=header, rows=[row for row in rows if any(words(c).plain for c in row)]
+            )
 
     def tabular(self) -> list[str]:
         """The lines of a LaTeX tabular that needs no package."""

@@ -62,7 +62,7 @@ def _add_calibration(sheet: Sheet, campaign: Campaign, up: tuple[float, float]) 
         error = [float(np.sqrt(level * (100 - level) / campaign.converged))] * len(found)
         marker = {"color": colour, "symbol": shape, "size": 8}
         shares = {"x": [100 * getattr(parameter, field) for parameter in found], "marker": marker}
-        bars = error_bars(error, error, colour, 1.5)
+        bars = error_bars(error, np.minimum(error, 100 - np.array(shares["x"])), colour, 1.5)
         panel.add(dots | shares | {"error_x": bars, "name": f"{level}% interval"})
 
 

@@ -90,7 +90,8 @@ def differences(comparison: Comparison, *, journal: bool = False) -> go.Figure:
             for row in table
         ]
         title = "Difference from the best model [nats]" * (group == list(groups)[-1])
-        panel = sheet.panel(axis(title), listing(names), up=up)
+        shared = {"matches": "x"} if sheet.traces else {}
+        panel = sheet.panel(axis(title, **shared), listing(names), up=up)
         panel.label(escape(group_name(group, comparison.fits[0])))
         panel.rule(x=0)
         _rule_rows(panel, range(len(table) - 1))
@@ -156,6 +157,8 @@ def subsamples(comparison: Comparison, *, journal: bool = False) -> go.Figure:
                 padded(np.array(reach), 0.1)
             )
     fits = [comparison.fits[row.fit] for row in table]
+    if len(quantities) > 1 and any("gamma" in fit.fixed for fit in fits):
+        sheet.notes.append("γ + 1 is drawn only where γ is free")
     caption = [
         "Medians and 68% intervals, with the number of objects in brackets",
         labels.selection_statement(*labels.whole_sample(comparison.fits)),

@@ -15,6 +15,7 @@ from scalerel.figures.sheet import (
     SERIES,
     Panel,
     Sheet,
+    Spec,
     axis,
     band,
     line,
@@ -22,11 +23,17 @@ from scalerel.figures.sheet import (
     spans,
     tint,
 )
+from scalerel.figures.typeset import Text
+from scalerel.request import Prior
 from scalerel.result import Result
 from scalerel.vocabulary import PARAMETERS
 
 LEVELS = (0.95, 0.8, 0.5)
 BINS = 56
+SPARSE = 3.0
+"""Draws in a cell."""
+TAIL_WIDTH = 2.5
+"""In bins."""
 _ORDER = list(PARAMETERS)
 POPULATION = frozenset(_ORDER[_ORDER.index("mu") :])
 
@@ -73,7 +80,11 @@ def _contours(x: _Grid, y: _Grid) -> list[np.ndarray]:
     """For each level, the closed lines around that share of the draws, with NaN between them."""
     inside = x.inside & y.inside
     counts = np.bincount((y.bins * BINS + x.bins)[inside], minlength=BINS**2).reshape(BINS, BINS)
-    density = y.kernel(1) @ counts @ x.kernel(1).T
+    pilot = y.kernel(1) @ counts @ x.kernel(1).T
+    # Where draws are sparse they are smoothed more, or the outer contour would be mostly noise.
+    sparse = counts / (1 + (pilot / SPARSE) ** 2)
+    density = y.kernel(1) @ (counts - sparse) @ x.kernel(1).T
+    density += y.kernel(TAIL_WIDTH / y.width) @ sparse @ x.kernel(TAIL_WIDTH / x.width).T
     # Heights come from the draws and not from the smoothed density, which is wider than they are.
     heights = np.quantile(np.where(inside, density[y.bins, x.bins], 0), 1 - np.array(LEVELS))
     x_nodes, y_nodes = (
@@ -86,29 +97,41 @@ def _contours(x: _Grid, y: _Grid) -> list[np.ndarray]:
     return [np.asarray(tracer.lines(max(height, 1e-9))[0][0]) for height in heights]
 
 
-def _add_prior(panel: Panel, prior: np.ndarray, span: tuple[float, float]) -> None:
+def _add_priors(panel: Panel, name: str, results: list[Result], span: Sequence[float]) -> None:
     """Scaled to unit area within the panel: a wide prior would otherwise not show at all."""
-    values = np.linspace(max(span[0], prior[0, 0]), min(span[1], prior[0, -1]), BINS)
-    density = np.interp(values, *prior)
-    if area := np.trapezoid(density, values):
-        name = "Prior, scaled to the panel"
-        shade = band(values, np.zeros(BINS), density / area, name, tint(GREY, 0.16))
-        panel.add(shade | {"legendrank": 2000})
+    pieces: dict[Prior, list[np.ndarray]] = {}
+    for fit in results:
+        if name in fit.parameters:
+            pieces.setdefault(fit.priors[name], []).append(fit.prior_curves[name])
+    for curves in pieces.values():
+        # Each fit stores the prior only where its own draws lie.
+        known = np.concatenate(curves, axis=1)
+        known = known[:, np.argsort(known[0])]
+        values = np.linspace(max(span[0], known[0, 0]), min(span[1], known[0, -1]), 2 * BINS)
+        density = np.interp(values, *known)
+        if area := np.trapezoid(density, values):
+            label = "Prior, scaled to the panel"
+            shade = band(values, 0 * values, density / area, label, tint(GREY, 0.16))
+            panel.add(shade | {"legendrank": 2000})
 
 
 def _lay_out(
-    sheet: Sheet, titles: dict[str, labels.Text], ranges: dict[str, tuple[float, float]]
+    sheet: Sheet, titles: dict[str, Text], ranges: dict[str, tuple[float, float]]
 ) -> dict[tuple[str, str], Panel]:
     """Panels by (column, row). Those of a column or a row share their axis."""
     names, count = list(titles), len(titles)
-    across, up = spans([1] * count, 0.012), rows([1] * count, 0.012)
+    across, up = spans([1] * count, 0.014), rows([1] * count, 0.014)
     style = {"nticks": 5 if count < 8 else 4, "ticklen": 3, "mirror": "allticks"}
     if count > 4 and not sheet.journal:
         style["tickfont"] = {"size": 11}
     turned = {"tickangle": -45} if count > 2 else {}
-    foot = f"y{count}" if count > 1 else "y"
+
+    def scale(name: str) -> Spec:
+        # Without a standoff the titles line up, however long each one's tick labels are.
+        return axis("", ranges[name], **style) | {"title": {"text": titles[name].html}}
+
     columns = [
-        sheet.new_axis("x", axis(titles[name], ranges[name], **style, **turned), domain, foot)
+        sheet.new_axis("x", scale(name) | turned, domain, "y")
         for name, domain in zip(names, across, strict=True)
     ]
     bare = axis(showticklabels=False, ticks="", mirror=True, rangemode="tozero", fixedrange=True)
@@ -118,7 +141,7 @@ def _lay_out(
             sheet, columns[index], sheet.new_axis("y", bare, up[index], columns[index])
         )
     for index, name in enumerate(names[1:], 1):
-        row = sheet.new_axis("y", axis(titles[name], ranges[name], **style), up[index], "x")
+        row = sheet.new_axis("y", scale(name), up[index], "x")
         for column in range(index):
             panels[names[column], name] = Panel(sheet, columns[column], row)
     # Tick labels go with the panel that an axis is anchored to: the lowest of its column.
@@ -150,7 +173,7 @@ def corner(
     titles = {name: labels.parameter_title(owners[name], name) for name in names}
     panels = _lay_out(sheet, titles, ranges)
     for name in names:
-        _add_prior(panels[name, name], owners[name].prior_curves[name], ranges[name])
+        _add_priors(panels[name, name], name, results, ranges[name])
     styles = zip(distinct_names(results), cycle(SERIES), cycle(DASHES))
     for grid, (label, colour, dash) in zip(grids, styles, strict=True):
         for (across, up), panel in panels.items():

@@ -8,7 +8,6 @@ import numpy as np
 from scalerel.figures.rounding import number
 from scalerel.figures.typeset import (
     Text,
-    join,
     subscript,
     superscript,
     symbol,
@@ -142,10 +141,9 @@ def selection_statement(*results: Result) -> str:
     models: dict[str, dict[str, None]] = {}
     for result in results:
         models.setdefault(result.selection.rstrip("."), {})[result.model] = None
-    if len(models) == 1:
-        return f"Selection: {next(iter(models))}."
-    parts = (f"Selection (model {', '.join(names)}): {text}." for text, names in models.items())
-    return join(" ", parts).plain
+    usual, *others = sorted(models, key=lambda text: -len(models[text]))
+    exceptions = (f" For model {' and '.join(sorted(models[text]))}: {text}." for text in others)
+    return f"Selection: {usual}." + "".join(exceptions)
 
 
 def whole_sample(results: list[Result]) -> list[Result]:

@@ -21,11 +21,10 @@ def preview_figure(preview: Preview, request: Analysis, *, journal: bool = False
         replace(labels.requested_quantity(mapped, which), log=getattr(preview, which).log)
         for which in labels.AXES
     )
-    caption = [f"{preview.used:,} of {preview.rows:,} rows will be fitted"]
     warnings = [labels.SIMULATED] * preview.simulated
     if not preview.points:
         sheet.panel(*(axis(what.title(), showticklabels=False) for what in (x, y)))
-        return sheet.finish(caption, warnings, HEIGHT)
+        return sheet.finish(["No row is left to fit"], warnings, HEIGHT)
 
     objects = {
         name: np.array([getattr(point, name) for point in preview.points])
@@ -38,4 +37,4 @@ def preview_figure(preview: Preview, request: Analysis, *, journal: bool = False
         points.colour_by_redshift(sheet, objects["z"])
     objects = points.describe(points.shown(sheet, objects, False, preview.used), x, y)
     points.add_measurements(panel, objects, y, y_span[1] - y_span[0])
-    return sheet.finish(caption, warnings, HEIGHT)
+    return sheet.finish([], warnings, HEIGHT)

@@ -38,9 +38,7 @@ def _into_frame(objects: Arrays, x: labels.Quantity, y: labels.Quantity) -> Arra
     return moved
 
 
-def _add_fit(panel: Panel, result: Result, name: str) -> None:
-    curve = result.curve
-    panel.add(line(curve["x"], curve["median"], name, VERMILION, width=2) | {"legendrank": 1})
+def _add_bands(panel: Panel, curve: Arrays) -> None:
     for level, opacity in ((95, 0.14), (68, 0.24)):
         edges = curve[f"low{level}"], curve[f"high{level}"]
         shade = band(curve["x"], *edges, f"{level}% credible", tint(VERMILION, opacity))
@@ -115,7 +113,7 @@ def _add_cuts(
             panel.add(line(*(upright if which == "x" else across), name, GREY, width=1.2))
 
 
-def _add_limits(panel: Panel, result: Result) -> None:
+def _add_limits(panel: Panel, result: Result, floor: float) -> None:
     curve = result.curve
     if "limit" not in curve:
         return
@@ -123,6 +121,7 @@ def _add_limits(panel: Panel, result: Result) -> None:
     for limit, z, dash in zip(curve["limit"], curve["limit_z"], dashes, strict=True):
         if np.isfinite(limit).any():
             name = "Selection limit" + (f", {_AT_Z(z)}" if "z" in result.objects else "")
+            name += " (off scale)" * bool(np.nanmax(limit) < floor)
             panel.add(line(curve["x"], limit, name, BLUE, dash, 1.2))
             if "z" not in result.objects:
                 return
@@ -172,12 +171,14 @@ def relation(
 
     objects = points.describe(points.shown(sheet, result.objects, all_points), x, y)
     objects = _into_frame(objects, x, y)
-    points.add_measurements(panel, objects, y, y_span[1] - y_span[0])
-    _add_fit(panel, result, overlays.distinct_names([result, *others])[0])
+    curve, name = result.curve, overlays.distinct_names([result, *others])[0]
+    _add_bands(panel, curve)
     _add_scatter(panel, result, y)
+    points.add_measurements(panel, objects, y, y_span[1] - y_span[0])
+    panel.add(line(curve["x"], curve["median"], name, VERMILION, width=2) | {"legendrank": 1})
     _add_break(panel, result, y, y_span)
     _add_cuts(panel, result, x, y, y_span)
-    _add_limits(panel, result)
+    _add_limits(panel, result, y.from_log(np.array(y_span))[0])
     if "weight" in objects:
         _add_outliers(panel, objects)
     overlays.add_fits(panel, result, others)

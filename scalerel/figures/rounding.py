@@ -69,8 +69,8 @@ def rounded(value: float, rounding: Rounding) -> Text:
     return rounding.scaled(rounding.digits(value), brackets=False)
 
 
-def with_error(value: float, error: float) -> Text:
-    rounding = Rounding.of(value, error)
+def with_error(value: float, error: float, *, decimals: int | None = None) -> Text:
+    rounding = Rounding.of(value, error) if decimals is None else Rounding(0, decimals)
     return rounding.scaled(_maths(f"{rounding(value)} ± {rounding(error)}"))
 
 

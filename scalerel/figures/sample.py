@@ -40,10 +40,11 @@ def count_axis(title: str = "Objects") -> Spec:
     return axis(title, rangemode="tozero", nticks=4)
 
 
-def _detected(sheet: Sheet, objects: Arrays) -> dict[str, Arrays]:
+def _detected(sheet: Sheet, result: Result) -> dict[str, Arrays]:
     """By axis, the objects that have a measurement of it."""
+    objects = result.objects
     if objects["upper_limit"].any():
-        sheet.notes.append("Histograms of the second quantity leave out the upper limits")
+        sheet.notes.append(f"Histograms of {result.y.label} leave out the upper limits")
     return {"x": objects, "y": points.subset(objects, ~objects["upper_limit"])}
 
 
@@ -51,8 +52,9 @@ def sample(result: Result, *, all_points: bool = False, journal: bool = False) -
     """Both quantities against redshift, with the histograms of all three along the edges."""
     sheet = Sheet(journal)
     what = {which: labels.quantity(result, which) for which in labels.AXES}
-    measured = _detected(sheet, result.objects)
-    logs = {which: points.log_span(what[which], result.objects[which]) for which in what}
+    measured = _detected(sheet, result)
+    in_view = dict.fromkeys(what, result.objects) if "z" in result.objects else measured
+    logs = {which: points.log_span(what[which], in_view[which][which]) for which in what}
     scales = {which: physical_axis(what[which], what[which].title(), logs[which]) for which in what}
     if "z" not in result.objects:
         for which, up in zip(what, rows([1, 1], 0.16), strict=True):
@@ -81,6 +83,7 @@ def sample(result: Result, *, all_points: bool = False, journal: bool = False) -
         counted = (
             count_axis() | {"nticks": 3} | ({"title": {"text": ""}, "side": "top"} if foot else {})
         )
+        counted["range"] = [0, 1.1 * outline["y"].max()]
         side = sheet.panel(counted, scales[which] | hidden | {"matches": panel.y}, right, up)
         side.add(outline | {"x": outline["y"], "y": outline["x"]})
     return sheet.finish_fit([result], 640)
@@ -90,7 +93,7 @@ def inferred(result: Result, *, all_points: bool = False, journal: bool = False)
     """Each object's true values as the fit infers them, against those that were measured."""
     sheet = Sheet(journal)
     quantities = [labels.quantity(result, which) for which in labels.AXES]
-    measured = _detected(sheet, result.objects)
+    measured = _detected(sheet, result)
     objects = points.describe(points.shown(sheet, result.objects, all_points), *quantities)
     upper, lower = rows([3, 2], 0.02)
     columns = spans([1, 1], 0.19 if journal else 0.14)
@@ -98,7 +101,7 @@ def inferred(result: Result, *, all_points: bool = False, journal: bool = False)
         both = np.r_[result.objects[which], result.objects[f"{which}_mean"]]
         span = points.log_span(what, both)
         observed = physical_axis(what, what.title(brief=True), span)
-        if "dtick" in observed and journal and not isinstance(observed["dtick"], str):
+        if journal and isinstance(observed.get("dtick"), int):
             observed["dtick"] = 1 + int(np.ptp(span) / 4)
         panel = sheet.panel(
             observed | {"title": {"text": ""}, "showticklabels": False},

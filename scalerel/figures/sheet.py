@@ -1,5 +1,6 @@
 """The look that all figures share: colours, axes, panels and the caption above them."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -46,7 +47,7 @@ def padded(values: np.ndarray, share: float = 0.05) -> tuple[float, float]:
     """A range a little wider than the finite values."""
     finite = values[np.isfinite(values)]
     low, high = float(finite.min()), float(finite.max())
-    margin = share * (high - low) or 0.1
+    margin = share * (high - low) if high > low else 0.1
     return low - margin, high + margin
 
 
@@ -81,7 +82,8 @@ def physical_axis(what: labels.Quantity, title: Text | str, logs: Sequence[float
     decades = logs[1] - logs[0]
     ordinary = logs[0] > -3 and logs[1] < 4
     spec = axis(title, logs, type="log", minorloglabels="complete")
-    spec["exponentformat"] = "none" if ordinary else "power"
+    if ordinary:
+        spec["tickformat"] = "~g"
     if decades > 0.6:
         spec["dtick"] = "D2" if decades < (2.4 if ordinary else 1.3) else 1 + int(decades / 7)
         spec["minor"] = {"ticks": "inside", "ticklen": 3, "tickcolor": GREY}
@@ -115,7 +117,7 @@ def spans(weights: Sequence[float], gap: float) -> list[tuple[float, float]]:
     sizes = np.array(weights) / sum(weights) * (1 - gap * (len(weights) - 1))
     ends = np.cumsum(sizes + gap) - gap
     return [
-        (max(float(end - size), 0.0), min(float(end), 1.0))
+        (abs(round(float(end - size), 9)), round(float(end), 9))
         for size, end in zip(sizes, ends, strict=True)
     ]
 
@@ -160,6 +162,7 @@ class Sheet:
 
     def __init__(self, journal: bool) -> None:
         self.journal = journal
+        self.font_size = 15 if journal else 13
         self.traces: list[Spec] = []
         self.layout: Spec = {"shapes": [], "annotations": []}
         self.listed: set[str] = set()
@@ -169,7 +172,12 @@ class Sheet:
     def new_axis(self, letter: str, spec: Spec, domain: Sequence[float], anchor: str) -> str:
         self._counts[letter] += 1
         suffix = str(self._counts[letter]) if self._counts[letter] > 1 else ""
-        self.layout[f"{letter}axis{suffix}"] = spec | {"domain": list(domain), "anchor": anchor}
+        title = spec["title"] | {"font": {"size": self.font_size + 1}}
+        placed = {"title": title, "domain": list(domain), "anchor": anchor}
+        if spec.get("type") == "log" and "tickformat" not in spec:
+            # Plotly enlarges powers of ten by a quarter.
+            placed["tickfont"] = {"size": round(self.font_size / 1.2)}
+        self.layout[f"{letter}axis{suffix}"] = spec | placed
         return letter + suffix
 
     def panel(
@@ -195,13 +203,14 @@ class Sheet:
             for part in textwrap.wrap(" · ".join(warnings), int(0.8 * letters))
         ]
         sentences = " ".join(text.rstrip(".") + "." for text in [*caption, *self.notes])
+        # No line breaks around a sign.
+        sentences = re.sub(r" ([=≥≤<>]) ", "\N{NBSP}\\1\N{NBSP}", sentences)
         lines += [prose(part).html for part in textwrap.wrap(sentences, letters)]
         top = round(1.3 * CAPTION_SIZE * len(lines)) + 16 + 20 * bool(self.layout["annotations"])
-        size = 15 if self.journal else 13
         layout = {
             # An empty template, or Plotly would send its default one with every figure.
             "template": {},
-            "font": {"family": FONT, "size": size, "color": INK},
+            "font": {"family": FONT, "size": self.font_size, "color": INK},
             "paper_bgcolor": "white",
             "plot_bgcolor": "white",
             "height": height + top,
@@ -222,7 +231,7 @@ class Sheet:
                 "yref": "container",
                 "yanchor": "bottom",
                 "traceorder": "normal",
-                "font": {"size": size - 2},
+                "font": {"size": self.font_size - 2},
             },
             "hovermode": "closest",
             "hoverlabel": {"bgcolor": "white", "bordercolor": PALE, "font": {"color": INK}},

@@ -49,7 +49,10 @@ _MATHS = (
 )
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_SUBSCRIPTED = re.compile(r"\b([α-ω]|[TxXrwdqD])_(break|[α-ω]+|ln|[x23L])\b")
+_SCRIPTS = re.compile(
+    r"(?:(?<=[α-ω])|(?<=\b[TxXrwdqD]))_(?P<below>break|[α-ω]+|ln|[x23L])\b"
+    r"|\^(?P<above>[α-ω](?:_[α-ω])?|-?\d+(?:\.\d+)?)"
+)
 
 
 def _latex_character(character: str) -> str:
@@ -121,10 +124,12 @@ def superscript(text: Text | str) -> Text:
 
 
 def prose(sentence: str) -> Text:
-    """One of the library's sentences, with the subscripts of its symbols set as such."""
+    """One of the library's sentences, with its subscripts and exponents set as such."""
     typeset, start = Text(), 0
-    for match in _SUBSCRIPTED.finditer(sentence):
-        typeset += sentence[start : match.end(1)] + subscript(match[2])
+    for match in _SCRIPTS.finditer(sentence):
+        below, above = match.group("below", "above")
+        typeset += sentence[start : match.start()]
+        typeset += subscript(below) if below else superscript(prose(minus(above)))
         start = match.end()
     return typeset + sentence[start:]
 
@@ -132,8 +137,7 @@ def prose(sentence: str) -> Text:
 def symbol(name: str) -> Text:
     """Of a parameter or a derived quantity."""
     term = TERMS[name]
-    markup = re.sub(r"\^(\w+)", r"<sup>\1</sup>", prose(term.symbol).html)
-    return Text(term.symbol, markup, f"${term.latex}$")
+    return Text(term.symbol, prose(term.symbol).html, f"${term.latex}$")
 
 
 def unit(text: str) -> Text:
@@ -141,6 +145,8 @@ def unit(text: str) -> Text:
     typeset = Text()
     if scale := re.match(r"(?:1e|10\^|10\*\*)\+?(-?\d+)\s*", text):
         typeset, text = "10" + superscript(minus(scale[1])) + " ", text[scale.end() :]
+    if solar := re.fullmatch(r"([LMR])_?(?:sun|sol|☉)", text):
+        return typeset + Text(text, f"{solar[1]}<sub>☉</sub>", rf"{solar[1]}$_\odot$")
     if not re.fullmatch(r"[A-Za-z]+( ?/ ?[A-Za-z]+\d?)+", text):
         return typeset + text
     first, *divisors = text.replace(" ", "").split("/")
