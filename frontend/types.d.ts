@@ -121,6 +121,7 @@ interface FitRequest {
   relation: "L-T" | "custom";
   columns: Columns;
   conversion: string;
+  priors: Record<string, unknown>;
   cosmology: { H0: number; Om0: number };
   subsample: { split: string; label: string } | null;
 }

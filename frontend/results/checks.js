@@ -1,26 +1,22 @@
 // Whether the model describes the data, and whether the sampler has converged.
 
 import { h } from "../ui/dom.js";
-import { count, fixed } from "../ui/numbers.js";
+import { count, fixed, standardError } from "../ui/numbers.js";
 import { card } from "../ui/parts.js";
 import { table } from "../ui/table.js";
 import { fitFigure } from "./figures.js";
 import { refitAddress } from "./job.js";
 
-const CAPTIONS = {
-  residuals: "A trend here is something that the model lacks.",
-  predictive:
-    "The sample against catalogues simulated from the fit, with its redshifts, errors and selection.",
-  influence: "The objects on which the fit depends most.",
-  trace: "Chains that have converged cannot be told apart.",
-};
-
 /** @param {import("./fit.js").Shown} shown */
 export function tab(shown) {
-  const figures = Object.entries(CAPTIONS).map(
-    ([name, caption]) => fitFigure(shown, name, { caption }).element,
-  );
-  return [h("div", { class: "split" }, criteria(shown), diagnostics(shown.fit)), figures];
+  /** @param {string} name */
+  const figure = (name) => fitFigure(shown, name).element;
+  return [
+    diagnostics(shown.fit),
+    h("div", { class: "split even" }, ["residuals", "predictive"].map(figure)),
+    h("div", { class: "split even" }, figure("influence"), criteria(shown)),
+    figure("trace"),
+  ];
 }
 
 /** @param {import("./fit.js").Shown} shown */
@@ -31,7 +27,7 @@ function criteria({ fit, vocabulary }) {
     { title: "Criterion", cell: ([name]) => vocabulary.criteria[name] },
     {
       title: "Total (nats)",
-      cell: ([, { value, se }]) => `${fixed(value, 2)} ± ${fixed(se, 2)}`,
+      cell: ([, { value, se }]) => `${fixed(value, 2)} ± ${standardError(se)}`,
       kind: "number",
     },
   ];

@@ -7,6 +7,8 @@ import { button, card, taskStatus, whenLoaded } from "../ui/parts.js";
 /** @type {Record<string, string>} */
 const RECIPES = { command: "Command line", python: "Python", curl: "curl" };
 
+const FORMAT = / \(([^()]*)\)$/;
+
 /** @param {import("./fit.js").Shown} shown */
 export function tab({ fit }) {
   return exportPanel(`/api/fits/${fit.id}`, true);
@@ -34,13 +36,13 @@ function downloads(files) {
   /** @type {Map<string, Export[]>} */
   const contents = new Map();
   for (const file of files) {
-    const title = file.title.replace(/ \([^()]*\)$/, "");
+    const title = file.title.replace(FORMAT, "");
     contents.set(title, [...(contents.get(title) ?? []), file]);
   }
   const lines = [...contents].map(([title, formats]) => {
     const status = taskStatus();
-    const buttons = formats.map(({ filename, path }) => {
-      const format = filename.split(".").at(-1)?.toUpperCase();
+    const buttons = formats.map(({ title: full, filename, path }) => {
+      const format = full.match(FORMAT)?.[1] ?? filename.split(".").at(-1)?.toUpperCase();
       const save = async () => download(await getFile(path), filename);
       return button(format, () => status.run("Preparing the file…", save), {
         class: "small",

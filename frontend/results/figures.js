@@ -21,13 +21,12 @@ const THINNED = ["relation", "sample", "inferred", "residuals"];
  * @param {Shown} shown
  * @param {string} name
  * @param {object} [extras]
- * @param {Child} [extras.caption]
  * @param {[option: string, label: string][]} [extras.switches]
  * @param {OverlayPicker} [extras.overlays]
  * @param {Child} [extras.tools]
  * @param {(rows: number[]) => void} [extras.onselect]
  */
-export function fitFigure(shown, name, { caption, switches = [], overlays, tools, onselect } = {}) {
+export function fitFigure(shown, name, { switches = [], overlays, tools, onselect } = {}) {
   const { fit, route, vocabulary } = shown;
   const offered = [...switches];
   if (fit.result.n > MOST_POINTS && THINNED.includes(name)) {
@@ -44,13 +43,12 @@ export function fitFigure(shown, name, { caption, switches = [], overlays, tools
     filename: filenameOf(fit, name),
     signal: route.signal,
     options: () => settings.request,
-    controls: [
-      (ticks.length > 0 || tools) && h("div", { class: "inline" }, ticks, tools),
-      overlays?.(shown, settings),
-    ],
-    caption,
+    controls:
+      (ticks.length > 0 || overlays) &&
+      h("div", { class: "inline controls" }, ticks, overlays?.(shown, settings), tools),
     onselect,
   });
+  figure.element.classList.add(`figure-${name}`);
   settings.onChange(figure.element, () => {
     keepInAddress(settings.request);
     figure.redraw();
@@ -81,13 +79,13 @@ export function relationFigure(shown, overlays) {
       figure.setDragMode(on ? "lasso" : "zoom");
       fill(chosen, on && h("small", {}, "Draw around the points to leave out."));
     },
-    { "aria-pressed": "false" },
+    { class: "small", "aria-pressed": "false" },
   );
   /** @param {number[]} rows */
   function onselect(rows) {
     const href = `${refitAddress("fits", fit)}&without=${rows}`;
     const label = `Refit without ${count(rows.length, "object")}`;
-    fill(chosen, rows.length > 0 && h("a", { class: "button primary", href }, label));
+    fill(chosen, rows.length > 0 && h("a", { class: "button primary small", href }, label));
   }
   const tools = h("div", { class: "actions pushed" }, chosen, lasso);
   const figure = fitFigure(shown, "relation", { switches, overlays, tools, onselect });
@@ -102,8 +100,7 @@ export function cornerFigure(shown, overlays) {
   const hasPopulation = shown.fit.result.group === "joint";
   return fitFigure(shown, "corner", {
     switches: hasPopulation ? [["population", "The population's parameters too"]] : [],
-    caption:
-      "The contours hold 50, 80 and 95% of the posterior. Each prior lies behind its marginal.",
+
     overlays,
   }).element;
 }
@@ -146,7 +143,7 @@ export function otherFits({ fit }, settings) {
     ];
   }
 
-  const section = fold("Overlay or compare other fits", list);
+  const section = fold("Overlay other fits", list);
   const load = () =>
     fill(list, whenLoaded(get(`/api/fits?catalogue_id=${fit.catalogue_id}`), choices));
   section.addEventListener("toggle", load, { once: true });

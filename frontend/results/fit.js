@@ -2,7 +2,7 @@
 
 import { follow, get, getVocabulary } from "../api.js";
 import { fill, h } from "../ui/dom.js";
-import { math } from "../ui/notation.js";
+import { math, prose } from "../ui/notation.js";
 import { count } from "../ui/numbers.js";
 import { card, tabs, unconvergedBadge, whenLoaded } from "../ui/parts.js";
 import { cornerFigure, otherFits, relationFigure } from "./figures.js";
@@ -89,7 +89,7 @@ function finished(shown) {
 /** @param {Shown} shown */
 function relationTab(shown) {
   const { id, result } = shown.fit;
-  const notes = result.notes.map((note) => h("li", {}, note));
+  const notes = result.notes.map((note) => h("li", {}, prose(note)));
   return h(
     "div",
     { class: "split wide-left" },

@@ -22,7 +22,7 @@ function overlaid({ comparison: { table: rows, fits }, route, vocabulary }) {
   /** @type {[string, Child][]} */
   const members = others.map((row) => [
     fits[row.fit].id,
-    [row.label, " ", unconvergedBadge(row.converged)],
+    [`Model ${row.label} `, unconvergedBadge(row.converged)],
   ]);
   const ids = members.map(([id]) => id);
   const asked = route.query.get("others")?.split(",") ?? ids.slice(0, 1);
@@ -35,7 +35,7 @@ function overlaid({ comparison: { table: rows, fits }, route, vocabulary }) {
       h(
         "fieldset",
         {},
-        h("legend", {}, `Overlay on ${best.label}`),
+        h("legend", {}, `Overlay on model ${best.label}`),
         h("div", { class: "inline" }, ticksField(settings, "others", members)),
       ),
   ];
@@ -55,9 +55,9 @@ export function posteriorsTab(compared) {
 function parametersByModel({ comparison: { table: rows, fits }, vocabulary }) {
   /** @type {(row: ComparisonRow, name: string) => Child} */
   function cell(row, name) {
-    const { parameters, fixed } = /** @type {Result} */ (fits[row.fit].result);
+    const { parameters, fixed, request } = /** @type {Result} */ (fits[row.fit].result);
     if (name in parameters) return estimate(parameters[name]);
-    return name in fixed && `${significant(fixed[name], 6)} (fixed)`;
+    return name in fixed && name in request.priors && `${significant(fixed[name], 6)} (fixed)`;
   }
   const columns = Object.entries(vocabulary.parameters)
     .filter(([name]) => rows.some((row) => cell(row, name)))

@@ -26,8 +26,10 @@ function value({ values, unit }) {
 }
 
 /** @param {ParameterRow} row */
-function named({ symbol, meaning }) {
-  return [h("b", {}, math(symbol)), " ", h("span", { class: "muted" }, math(meaning))];
+function named({ symbol, meaning, unit }) {
+  // The unit stands beside the value.
+  const words = meaning.replace(` (${unit})`, "").replace(", in y's unit", "");
+  return [h("b", {}, math(symbol)), " ", h("span", { class: "muted" }, math(words))];
 }
 
 /** @param {ParameterRow[]} rows */

@@ -2,9 +2,9 @@
 
 import { isActive } from "../api.js";
 import { h } from "../ui/dom.js";
-import { math } from "../ui/notation.js";
-import { count, fixed, percent, significant } from "../ui/numbers.js";
-import { badge, card, fold, statusBadge, unconvergedBadge } from "../ui/parts.js";
+import { math, prose } from "../ui/notation.js";
+import { count, fixed, percent, significant, standardError } from "../ui/numbers.js";
+import { badge, card, fold, unconvergedBadge } from "../ui/parts.js";
 import { table } from "../ui/table.js";
 
 /** @import { Column } from "../ui/table.js" */
@@ -21,18 +21,19 @@ export function rankingTab(compared) {
   const ranked = rows.filter(({ rank }) => rank != null);
   return [
     rows.length > 0 && [
-      h("p", { class: "callout verdict" }, isActive(comparison) && "So far: ", verdict),
+      h("p", { class: "callout verdict" }, isActive(comparison) && "So far: ", prose(verdict)),
       ranking(compared),
     ],
-    unfinished(fits),
-    ranked.length > 1 &&
-      h(
-        "div",
-        { class: breaks.length ? "split" : "stack" },
-        figure("differences"),
-        breaks.length > 0 && breakCheck(breaks),
-      ),
-    notes(fits),
+    rows.length === 0 &&
+      isActive(comparison) &&
+      h("p", { class: "card muted" }, "The table fills in as the fits finish."),
+    failures(fits),
+    h(
+      "div",
+      { class: "split" },
+      ranked.length > 1 && figure("differences"),
+      h("div", { class: "stack" }, breaks.length > 0 && breakCheck(breaks), notes(fits)),
+    ),
   ];
 }
 
@@ -49,10 +50,10 @@ export function modelColumn(fits) {
       const flagged = result?.loo_flagged.length ?? 0;
       const flags = badge(`LOO flags ${flagged}`, "warning");
       return [
-        h("a", { href: `#/fits/${id}` }, h("b", {}, row.label)),
+        h("a", { href: `#/fits/${id}` }, h("b", {}, `Model ${row.label}`)),
         [" ", unconvergedBadge(row.converged)],
         flagged > 0 && [" ", h("a", { href: `#/fits/${id}/checks` }, flags)],
-        h("small", {}, row.description),
+        h("small", { class: "description" }, " ", row.description),
       ];
     },
   };
@@ -98,10 +99,11 @@ function ranking({ comparison: { table: rows, fits }, vocabulary, order }) {
   );
   return card(
     "Model comparison",
-    joint.length > 0 && table("Model comparison", columns, joint, order),
+    joint.length > 0 &&
+      h("div", { class: "ranking" }, table("Model comparison", columns, joint, order)),
     conditional.length > 0 && [
       h("h3", {}, "Models without a population, ranked apart"),
-      table("Models without a population", columns, conditional),
+      h("div", { class: "ranking" }, table("Models without a population", columns, conditional)),
     ],
     h(
       "small",
@@ -125,7 +127,7 @@ function ranking({ comparison: { table: rows, fits }, vocabulary, order }) {
 function difference(criterion) {
   if (criterion?.difference == null) return "–";
   if (criterion.difference === 0) return h("b", {}, "best");
-  const error = h("span", { class: "muted" }, ` ± ${fixed(criterion.difference_se ?? 0, 2)}`);
+  const error = h("span", { class: "muted" }, ` ± ${standardError(criterion.difference_se ?? 0)}`);
   return [fixed(criterion.difference, 2), error];
 }
 
@@ -136,7 +138,7 @@ function breakCheck(breaks) {
     { title: "Models", cell: (row) => `${row.model} against ${row.against}` },
     {
       title: "ln Bayes factor",
-      cell: (row) => `${fixed(row.ln_bayes_factor, 2)} ± ${fixed(row.se, 2)}`,
+      cell: (row) => `${fixed(row.ln_bayes_factor, 2)} ± ${standardError(row.se)}`,
       kind,
     },
     { title: "With a centred prior", cell: (row) => fixed(row.ln_bayes_factor_centred, 2), kind },
@@ -155,17 +157,16 @@ function breakCheck(breaks) {
 }
 
 /** @param {Fit[]} fits */
-function unfinished(fits) {
+function failures(fits) {
   const lines = fits
-    .filter(({ result }) => !result)
+    .filter(({ status }) => status === "failed")
     .map((fit) => {
       const link = h("a", { href: `#/fits/${fit.id}` }, fit.name);
-      const state = isActive(fit) ? h("small", {}, "To come") : statusBadge(fit);
-      return h("li", {}, h("span", {}, link, fit.error && h("small", {}, ` ${fit.error}`)), state);
+      return h("li", {}, link, ": ", fit.error);
     });
   return (
     lines.length > 0 &&
-    card(`${count(lines.length, "fit")} without a result`, h("ul", { class: "entries" }, lines))
+    card(`${count(lines.length, "fit")} failed`, h("ul", { class: "notes" }, lines))
   );
 }
 
@@ -182,7 +183,7 @@ function notes(fits) {
       .filter((result) => result.notes.includes(note))
       .map(({ model }) => model);
     const scope = `Model${models.length > 1 ? "s" : ""} ${models.join(", ")}: `;
-    return h("li", {}, models.length < results.length && h("b", {}, scope), note);
+    return h("li", {}, models.length < results.length && h("b", {}, scope), prose(note));
   });
   return lines.length > 0 && card("Before you quote this", h("ul", { class: "notes" }, lines));
 }

@@ -1,9 +1,7 @@
 // The objects that were fitted, and those that were not.
 
 import { h } from "../ui/dom.js";
-import { excludedTable } from "../ui/excluded.js";
-import { count } from "../ui/numbers.js";
-import { card } from "../ui/parts.js";
+import { excludedTable, tally } from "../ui/excluded.js";
 import { fitFigure } from "./figures.js";
 
 /** @param {import("./fit.js").Shown} shown */
@@ -16,14 +14,21 @@ export function tab(shown) {
     "Download the list",
   );
   return [
-    fitFigure(shown, "sample").element,
-    fitFigure(shown, "inferred", {
-      caption: "Each object's measured value against the posterior of its true one.",
-    }).element,
-    card(
-      "Rows left out",
-      h("p", {}, `${count(source.rows, "row")} read, ${n} fitted, ${excluded.length} left out.`),
-      excluded.length > 0 && [excludedTable(excluded), h("div", { class: "actions" }, link)],
+    h(
+      "section",
+      { class: "card stack" },
+      h(
+        "div",
+        { class: "spread" },
+        h("h2", {}, tally(source.rows, n)),
+        excluded.length > 0 && link,
+      ),
+      excluded.length > 0 && excludedTable(excluded),
+    ),
+    h(
+      "div",
+      { class: "split even" },
+      ["sample", "inferred"].map((name) => fitFigure(shown, name).element),
     ),
   ];
 }

@@ -17,11 +17,16 @@ const PATHS = [
   "correlation",
 ];
 
+/** @param {string} number */
+function shortened(number) {
+  return number.replace(/(\.0*\d{4})\d{2,}/, "$1…");
+}
+
 /**
  * The columns in use come first, and are marked.
  * @param {import("./quantities.js").Form} form
  */
-export function firstRows({ draft, catalogue: { fields, head, problems, columns: proposed } }) {
+export function firstRows({ draft, catalogue: { fields, head } }) {
   const mapped = () => PATHS.map((path) => draft.get(`columns.${path}`)).filter(Boolean);
   /** @param {string[]} names */
   function build(names) {
@@ -34,17 +39,16 @@ export function firstRows({ draft, catalogue: { fields, head, problems, columns:
       .map(({ field, index }) => ({
         title: [field.name, field.unit && h("small", {}, field.unit)],
         hint: field.description || undefined,
-        cell: (/** @type {string[]} */ row) => row[index],
+        cell: (/** @type {string[]} */ row) => (field.numeric ? shortened(row[index]) : row[index]),
         kind: names.includes(field.name) ? "mapped" : undefined,
       }));
     return h("div", { class: "raw" }, table("First rows", columns, head.slice(0, ROWS)));
   }
-  const tone = proposed ? "callout warning" : "callout";
+
   return h(
     "section",
     { class: "card stack", "aria-label": "First rows" },
     draft.region(mapped, build),
-    problems.map((problem) => h("p", { class: tone }, problem)),
   );
 }
 

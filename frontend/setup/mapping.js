@@ -43,7 +43,7 @@ export function mappingSections(form) {
           "Relation",
           [
             ["L-T", "L–T of clusters"],
-            ["custom", "Any two quantities"],
+            ["custom", "Custom: any two quantities"],
           ],
           { set: setRelation },
         ),

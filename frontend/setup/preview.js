@@ -2,8 +2,7 @@
 
 import { send } from "../api.js";
 import { debounced, download, fill, h } from "../ui/dom.js";
-import { excludedTable } from "../ui/excluded.js";
-import { count } from "../ui/numbers.js";
+import { excludedTable, tally } from "../ui/excluded.js";
 import { button, fold, problemBox, simulatedBadge, taskStatus } from "../ui/parts.js";
 import { loadPlotly, plotArea } from "../ui/plot.js";
 import { isMapped, sampleOf } from "./request.js";
@@ -16,7 +15,7 @@ import { isMapped, sampleOf } from "./request.js";
 export function previewPanel({ draft, catalogue }, signal, onpreview) {
   const path = `/api/catalogues/${catalogue.id}`;
   const plot = plotArea("The sample as it will be fitted", signal);
-  const tally = h("small", { role: "status" });
+  const counts = h("small", { role: "status" });
   const remarks = h("div", { class: "region" });
   const leftOut = h("div", { class: "region" });
   const saving = taskStatus();
@@ -36,14 +35,14 @@ export function previewPanel({ draft, catalogue }, signal, onpreview) {
     "The sample as it will be fitted ",
     simulatedBadge(catalogue.simulated),
   );
-  const heading = h("header", { class: "spread" }, title, tally);
-  const element = h("aside", { class: "card stack pinned" }, heading, remarks, sample);
+  const heading = h("header", { class: "spread" }, title, counts);
+  const element = h("section", { class: "card stack" }, heading, remarks, sample);
   let pending = new AbortController();
 
   /** @param {Child} remark In place of a plot that would no longer match the form. */
   function withhold(remark) {
     sample.hidden = true;
-    fill(tally);
+    fill(counts);
     fill(remarks, remark);
   }
 
@@ -51,7 +50,7 @@ export function previewPanel({ draft, catalogue }, signal, onpreview) {
   function show({ rows, used, excluded, notes, questions, figure }) {
     sample.hidden = false;
     listing.hidden = excluded.length === 0;
-    fill(tally, `${count(rows, "row")} read, ${used} used, ${excluded.length} left out`);
+    fill(counts, tally(rows, used));
     fill(leftOut, excludedTable(excluded));
     fill(
       remarks,

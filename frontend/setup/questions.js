@@ -49,17 +49,25 @@ export function questionsPanel({ draft, catalogue }) {
   /** @param {Asked} entry */
   function box(entry) {
     const { field, message, choices } = entry.question;
-    const paths = pathsAtStake(entry);
+    const paths = [...pathsAtStake(entry), ...(["x", "y"].includes(field) ? [field] : [])];
     const answers = choices.map(({ label, columns }) => {
       const own = columns.confirmed ? [...paths, "confirmed"] : paths;
       const changes = own.map((path) => [`columns.${path}`, valueAt(columns, path)]);
+      // The choice of a column stands, whatever is then said of its unit or its errors.
+      const tests = paths.includes(`${field}.value`) ? [`${field}.value`] : own;
       return tickField(draft, `question.${field}`, label, {
         radio: true,
-        get: () => changes.every(([path, value]) => same(draft.get(path), value)),
+        get: () =>
+          tests.every((path) => same(draft.get(`columns.${path}`), valueAt(columns, path))),
         set: () => draft.update(structuredClone(Object.fromEntries(changes))),
       });
     });
-    return h("fieldset", { class: "card stack question" }, h("legend", {}, message), answers);
+    return h(
+      "fieldset",
+      { class: "card stack question" },
+      h("legend", {}, message),
+      h("div", { class: "inline" }, answers),
+    );
   }
 
   const shown = () => [...asked.values()].filter(applies);

@@ -13,6 +13,7 @@ import { modelsSection, splitSection } from "./models.js";
 import { conventionsSection, optionsSection, samplingSection } from "./options.js";
 import { previewPanel } from "./preview.js";
 import { priorsSection } from "./priors.js";
+import { isCustom } from "./quantities.js";
 import { questionsPanel } from "./questions.js";
 import { isMapped, jobOf, startDraft } from "./request.js";
 import { selectionSection } from "./selection.js";
@@ -110,15 +111,22 @@ function columnsStep(context, signal, open) {
       await send("PUT", path, draft.get("columns"));
       open("fit");
     });
+  // That no L–T columns were found is no problem once the relation is another.
+  const problems = draft.region(
+    () => catalogue.problems.filter((text) => !(isCustom(draft) && text.includes('"custom"'))),
+    (texts) => texts.map((text) => h("p", { class: "card callout" }, text)),
+  );
   const questions = questionsPanel(context);
   const preview = previewPanel(context, signal, questions.update);
-  const sections = h("div", { class: "stack" }, questions.element, mappingSections(context));
+  const parts = [
+    h("div", { class: "stack" }, tableChooser(catalogue), problems, questions.element),
+    h("aside", { class: "stack" }, preview, firstRows(context)),
+    h("div", { class: "stack" }, mappingSections(context)),
+  ];
   return form(
     confirm,
     { class: "stack" },
-    tableChooser(catalogue),
-    firstRows(context),
-    h("div", { class: "split" }, sections, preview),
+    h("div", { class: "split beside" }, parts),
     submitBar(status.element, submitButton("Confirm the columns")),
   );
 }
@@ -155,10 +163,10 @@ function fitStep(context, signal, keep) {
     ],
   );
   const folds = [filtersSection, splitSection, priorsSection, optionsSection];
+  const selection = h("div", {}, selectionSection(context));
   const sections = h(
     "div",
     { class: "stack" },
-    selectionSection(context),
     modelsSection(context),
     h(
       "div",
@@ -169,7 +177,13 @@ function fitStep(context, signal, keep) {
   const element = form(
     () => submit(),
     { class: "stack" },
-    h("div", { class: "split" }, sections, previewPanel(context, signal)),
+    h(
+      "div",
+      { class: "split beside" },
+      selection,
+      h("aside", {}, previewPanel(context, signal)),
+      sections,
+    ),
     submitBar(status.element, buttons),
   );
   return element;

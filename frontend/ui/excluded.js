@@ -1,14 +1,23 @@
 import { h } from "./dom.js";
+import { count } from "./numbers.js";
 import { table } from "./table.js";
 
 const MOST_SHOWN = 200;
 
 /**
+ * @param {number} read
+ * @param {number} used
+ */
+export function tally(read, used) {
+  const [kept, lost] = [used, read - used].map((number) => number.toLocaleString("en"));
+  return `${count(read, "row")} read, ${kept} used, ${lost} left out`;
+}
+
+/**
  * The rows that were left out, each with its reason.
  * @param {ExcludedRow[]} rows
- * @param {number} [total]
  */
-export function excludedTable(rows, total = rows.length) {
+export function excludedTable(rows) {
   /** @type {import("./table.js").Column<ExcludedRow>[]} */
   const columns = [
     { title: "Row", cell: ({ row }) => row },
@@ -20,7 +29,7 @@ export function excludedTable(rows, total = rows.length) {
   element.classList.add("short");
   return [
     element,
-    total > shown.length &&
+    rows.length > shown.length &&
       h("small", {}, `These are the first ${shown.length}; the file has all.`),
   ];
 }

@@ -45,3 +45,12 @@ export function estimate({ median, interval68, modes = [] }) {
     h("div", {}, estimate(mode), h("small", {}, ` (${Math.round(100 * mode.share)}%)`)),
   );
 }
+
+/**
+ * A sentence in which the parameters' symbols get their subscripts, and columns' names do not.
+ * @param {string} text
+ */
+export function prose(text) {
+  const parts = text.split(/((?<![\w"])[Txw]_break\b|[α-ω]_\p{L}+)/u);
+  return parts.map((part, index) => (index % 2 ? math(part) : part));
+}

@@ -68,6 +68,14 @@ export function rounded(median, [low, high]) {
   };
 }
 
+/**
+ * To two decimals, unless that would read as no error at all.
+ * @param {number} error
+ */
+export function standardError(error) {
+  return error < 0.005 ? significant(error, 1) : fixed(error, 2);
+}
+
 /** @param {number} share */
 export function percent(share) {
   if (share > 0 && share < 0.005) return "< 1%";

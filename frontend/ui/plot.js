@@ -57,7 +57,7 @@ export function plotArea(label, signal, onselect) {
       const [Plotly, { data, layout }] = await Promise.all([loadPlotly(), promised]);
       if (call !== calls || signal.aborted) return;
       const isFirst = !graph.on;
-      graph.style.height = `${layout.height ?? 460}px`;
+      graph.style.setProperty("--height", `${layout.height}px`);
       const fluid = { ...layout, width: undefined, height: undefined, autosize: true };
       await Plotly.react(graph, data, fluid, config);
       if (isFirst) listen(Plotly);
@@ -99,20 +99,10 @@ export function plotArea(label, signal, onselect) {
  * @param {string} figure.filename Without an ending.
  * @param {AbortSignal} figure.signal
  * @param {() => Record<string, unknown>} [figure.options] The query of the figure's path.
- * @param {Child} [figure.caption]
  * @param {Child} [figure.controls]
  * @param {(rows: number[]) => void} [figure.onselect]
  */
-export function figureCard({
-  title,
-  path,
-  filename,
-  signal,
-  options,
-  caption,
-  controls,
-  onselect,
-}) {
+export function figureCard({ title, path, filename, signal, options, controls, onselect }) {
   const area = plotArea(title, signal, onselect);
   const status = taskStatus();
   /** @type {(extra?: object) => Promise<Figure>} */
@@ -147,9 +137,8 @@ export function figureCard({
     { class: "card stack" },
     h("header", { class: "spread" }, h("h2", {}, title), h("div", { class: "actions" }, savers)),
     status.element,
-    area.element,
     controls,
-    caption ? h("figcaption", {}, caption) : null,
+    area.element,
   );
   const observer = new IntersectionObserver(
     (entries) => {
