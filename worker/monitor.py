@@ -16,8 +16,10 @@ from scalerel.app.storage.queue import Claim, Queue
 
 log = logging.getLogger(__name__)
 _TICK = 0.2
-# Seconds that a job has to stop by itself, before its process is given up with all it compiled.
-_GRACE = 4.0
+# How long a job has to stop by itself, before its process is given up with all that it compiled.
+# A busy machine gets longer on the clock, since a new process would start as slowly.
+_GRACE_CPU_SECONDS = 4.0
+_GRACE_SECONDS = 30.0
 
 
 class JobStopped(BaseException):
@@ -29,11 +31,16 @@ class Attempt:
     claim: Claim
     started: float = field(default_factory=time.monotonic)
     state: tuple[float, str] = (0.0, "starting")
-    stopped: float | None = None
     computing: bool = True
+    deadlines: tuple[float, float] | None = None
+    """Once it is told to stop: by when, in CPU time and on the clock."""
+
+    def stop(self) -> None:
+        cpu, clock = time.process_time(), time.monotonic()
+        self.deadlines = cpu + _GRACE_CPU_SECONDS, clock + _GRACE_SECONDS
 
     def progress(self, fraction: float, stage: str) -> None:
-        if self.stopped is not None:
+        if self.deadlines is not None:
             raise JobStopped
         self.state = (float(fraction), stage)
 
@@ -74,8 +81,9 @@ class Monitor(threading.Thread):
 
     def _tend(self, attempt: Attempt) -> None:
         claim, limit, now = attempt.claim, self._settings.time_limit, time.monotonic()
-        if attempt.stopped is not None:
-            if attempt.computing and now - attempt.stopped > _GRACE:
+        if attempt.deadlines is not None:
+            cpu, clock = attempt.deadlines
+            if attempt.computing and (time.process_time() > cpu or now > clock):
                 log.warning("job %s: does not stop, so this worker exits", claim.job_id)
                 os._exit(0)
         elif attempt.computing and now - attempt.started > limit:
@@ -85,6 +93,6 @@ class Monitor(threading.Thread):
             )
             if self._queue.fail(claim, error):
                 log.error("job %s: failed: %s", claim.job_id, error)
-            attempt.stopped = now
+            attempt.stop()
         elif not self._queue.renew(claim, *attempt.state):
-            attempt.stopped = now
+            attempt.stop()

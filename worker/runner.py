@@ -13,7 +13,7 @@ from scalerel.app.storage.catalogues import CatalogueStore
 from scalerel.app.storage.database import DISK_FULL, UNAVAILABLE, is_disk_full
 from scalerel.app.storage.jobs import JobStore
 from scalerel.app.storage.loader import Loader
-from scalerel.app.storage.queue import Claim, Output, Queue
+from scalerel.app.storage.queue import Output, Queue
 from scalerel.errors import InputError
 from scalerel.request import CampaignRequest, FitRequest
 from scalerel.worker.monitor import Attempt, JobStopped, Monitor
@@ -22,16 +22,17 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 
-def _patiently(claim: Claim, action: Callable[[], T], *, await_space: bool = False) -> T:
-    """Repeat an action until the database is back, so that its restart loses no work."""
+def _patiently(attempt: Attempt, action: Callable[[], T]) -> T:
+    """Repeat an action until the database is back or has space, so that no work is lost."""
     pause = 0.25
     while True:
         try:
             return action()
         except UNAVAILABLE as error:
-            if is_disk_full(error) and not await_space:
-                raise
-            log.warning("job %s: waiting for the database: %s", claim.job_id, first_line(error))
+            if is_disk_full(error):
+                attempt.state = (attempt.state[0], "waiting for space: the server's disk is full")
+            job_id = attempt.claim.job_id
+            log.warning("job %s: waiting for the database: %s", job_id, first_line(error))
             time.sleep(pause)
             pause = min(2 * pause, 5)
 
@@ -71,10 +72,10 @@ class Runner:
         claim = attempt.claim
         try:
             try:
-                output = _patiently(claim, lambda: self._compute(attempt))
+                output = _patiently(attempt, lambda: self._compute(attempt))
             finally:
                 attempt.computing = False
-            stored = _patiently(claim, lambda: self._queue.complete(claim, output))
+            stored = _patiently(attempt, lambda: self._queue.complete(claim, output))
         except JobStopped:
             return "stopped"
         except Exception as error:
@@ -82,7 +83,7 @@ class Runner:
             cause = _cause(error).replace("\0", "")
             expected = isinstance(error, InputError) or is_disk_full(error)
             log.error("job %s: %s", claim.job_id, cause, exc_info=not expected)
-            failed = _patiently(claim, lambda: self._queue.fail(claim, cause), await_space=True)
+            failed = _patiently(attempt, lambda: self._queue.fail(claim, cause))
             return "failed" if failed else "stopped"
         return "completed" if stored else "stopped"
 

@@ -16,7 +16,8 @@ from scalerel.app.storage.listing import JobListing
 from scalerel.app.storage.loader import remember
 from scalerel.comparison.records import Comparison
 from scalerel.errors import InputError
-from scalerel.request import ComparisonRequest
+from scalerel.request import ComparisonRequest, FitRequest
+from scalerel.vocabulary import PRESETS
 
 _NOTHING_YET: dict[str, Any] = {
     "table": [],
@@ -31,6 +32,16 @@ def _default_name(models: Sequence[str], *, split: bool = False) -> str:
     distinct = list(dict.fromkeys(models))
     noun = "Model" if len(distinct) == 1 else "Models"
     return f"{noun} {', '.join(distinct)}" + ", with sub-samples" * split
+
+
+def _longest_first(plan: Sequence[FitRequest]) -> list[int]:
+    """Short fits go last, so that the workers finish together."""
+
+    def effort(position: int) -> tuple[int, ...]:
+        preset, whole = PRESETS[plan[position].model], plan[position].subsample is None
+        return whole, preset.has_break, not preset.flat, preset.gamma + preset.gamma_sigma
+
+    return sorted(range(len(plan)), key=effort, reverse=True)
 
 
 def _completed(fits: Sequence[Row]) -> tuple[str, ...]:
@@ -54,12 +65,14 @@ class Comparisons(Work):
         if form.columns is not None:
             backend.catalogues.remember_mapping(catalogue_id, form.relation, columns)
         stored = request.model_copy(update={"columns": columns}).model_dump(mode="json")
-        members = [fit_job(fit) for fit in plan]
+        members, order = [fit_job(fit) for fit in plan], _longest_first(plan)
         name = _default_name([fit.model for fit in plan], split=request.split is not None)
         name = form.name or ("The paper's analysis" if request.paper else name)
         return backend.enqueue(
             len(members),
-            lambda: self._jobs.add_batch("comparison", name, catalogue_id, stored, members=members),
+            lambda: self._jobs.add_batch(
+                "comparison", name, catalogue_id, stored, members=members, order=order
+            ),
         )
 
     def _join(self, form: FinishedFitsForm) -> str:

@@ -86,14 +86,18 @@ class JobStore:
         request: dict[str, Any] | None,
         *,
         members: Sequence[NewJob] = (),
+        order: Sequence[int] = (),
         sources: Sequence[str] = (),
     ) -> str:
-        """`members` are queued, and `sources` are the finished fits that the batch starts from."""
+        """`members` are queued, and `sources` are the finished fits that the batch starts from.
+
+        `order` lists the members' positions as they are to run, if that is not as they stand.
+        """
         identifier = new_id()
         batch = {"id": identifier, "kind": kind, "name": name, "created": time.time()}
         queued = [
-            _queued(job, catalogue_id, batch_id=identifier, position=position, turn=position + 1)
-            for position, job in enumerate(members)
+            _queued(members[at], catalogue_id, batch_id=identifier, position=at, turn=turn)
+            for turn, at in enumerate(order or range(len(members)), 1)
         ]
         used = [
             {"batch_id": identifier, "job_id": job_id, "position": position}

@@ -7,7 +7,18 @@ import logging
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Engine, delete, func, insert, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Engine,
+    bindparam,
+    delete,
+    func,
+    insert,
+    or_,
+    select,
+    union,
+    update,
+)
 
 from scalerel.app.settings import Settings
 from scalerel.app.storage.database import now, upsert
@@ -15,6 +26,13 @@ from scalerel.app.storage.tables import UNFINISHED, jobs, results, workers
 
 log = logging.getLogger(__name__)
 _WAITING_AGAIN = {"status": "queued", "progress": 0.0, "stage": None, "worker_id": None}
+# Built once, since waiting requests have it run many times a second.
+_STILL_UNFINISHED = union(
+    *(
+        select(key).where(key.in_(bindparam("asked")), jobs.c.status.in_(UNFINISHED))
+        for key in (jobs.c.id, jobs.c.batch_id)
+    )
+)
 
 
 class Claim(NamedTuple):
@@ -94,12 +112,8 @@ class Queue:
 
     def unfinished(self, identifiers: Collection[str]) -> set[str]:
         """Those of these jobs and batches that have work left."""
-        asked = or_(jobs.c.id.in_(identifiers), jobs.c.batch_id.in_(identifiers))
-        key = func.coalesce(jobs.c.batch_id, jobs.c.id)
-        batches = select(key).where(asked, jobs.c.status.in_(UNFINISHED))
-        singles = select(jobs.c.id).where(jobs.c.id.in_(identifiers), jobs.c.status.in_(UNFINISHED))
         with self._engine.connect() as connection:
-            return set(connection.scalars(batches.union(singles)))
+            return set(connection.scalars(_STILL_UNFINISHED, {"asked": list(identifiers)}))
 
     def check_in(self, worker_id: str) -> None:
         arrival = upsert(self._engine, workers).values(id=worker_id, heartbeat=self._now)
