@@ -27,6 +27,21 @@ class Segment(NamedTuple):
     """+1 above the break, −1 below it, and 0 without one."""
 
 
+def population(theta: Theta, F: Array, xp: Any) -> list[Gaussian]:
+    """The Gaussians that make up the distribution of X."""
+    mean, sd = theta["mu"] + theta["gamma_mu"] * F, theta["sigma_mu"]
+    if "gamma_sigma_mu" in theta:
+        sd = sd * xp.exp(LN10 * theta["gamma_sigma_mu"] * F)
+    parts = [Gaussian(1.0, mean, sd)]
+    for k in (2, 3):
+        if f"offset_{k}" in theta:
+            weight = parts[-1].weight * theta[f"weight_ratio_{k}"]
+            centre = mean + sd * theta[f"offset_{k}"]
+            parts.append(Gaussian(weight, centre, sd * theta[f"width_ratio_{k}"]))
+    total = sum(part.weight for part in parts)
+    return [part._replace(weight=part.weight / total) for part in parts]
+
+
 class Relation:
     """The model at log time factor F. `theta["knot"]` is the break in the fitted coordinate."""
 
@@ -40,24 +55,10 @@ class Relation:
         if self.has_break:
             self.knot = theta["knot"] + self._evolution("gamma_break", F)
             self.bend = theta["beta_break"] - theta["beta"]
-        self.population = self._population(F) if "mu" in theta else []
+        self.population = population(theta, F, xp) if "mu" in theta else []
 
     def _evolution(self, name: str, F: Array) -> Array:
         return self.theta[name] * F if name in self.theta else 0.0
-
-    def _population(self, F: Array) -> list[Gaussian]:
-        theta = self.theta
-        mean, sd = theta["mu"] + theta["gamma_mu"] * F, theta["sigma_mu"]
-        if "gamma_sigma_mu" in theta:
-            sd = sd * self.xp.exp(LN10 * theta["gamma_sigma_mu"] * F)
-        parts = [Gaussian(1.0, mean, sd)]
-        for k in (2, 3):
-            if f"offset_{k}" in theta:
-                weight = parts[-1].weight * theta[f"weight_ratio_{k}"]
-                centre = mean + sd * theta[f"offset_{k}"]
-                parts.append(Gaussian(weight, centre, sd * theta[f"width_ratio_{k}"]))
-        total = sum(part.weight for part in parts)
-        return [part._replace(weight=part.weight / total) for part in parts]
 
     def population_density(self, X: Array) -> Array:
         """Up to the factor √(2π)."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from scalerel.errors import InputError
 from scalerel.sampling.coordinates import Start
@@ -12,7 +13,8 @@ from scalerel.sampling.target import BATCH, Target
 _MOST_ROUNDS = 60
 _MOST_COMPONENTS = 32
 _LARGEST_ROUND = 16 * BATCH
-_MOST_POINTS_FITTED = 24_000
+_MOST_POINTS_FITTED = 16_000
+_SMALL_CHANGE = 0.6
 
 
 class Weighted(NamedTuple):
@@ -22,30 +24,43 @@ class Weighted(NamedTuple):
     log_weights: np.ndarray
     log_likelihood: np.ndarray
 
-    def weights(self, power: float = 1.0) -> np.ndarray:
-        weights = np.exp(power * (self.log_weights - self.log_weights.max()))
+    @property
+    def weights(self) -> np.ndarray:
+        weights = np.exp(self.log_weights - self.log_weights.max())
         return weights / weights.sum()
 
-    def effective(self, power: float = 1.0) -> float:
-        weights = self.weights(power)
+    @property
+    def effective(self) -> float:
+        weights = self.weights
         return float(1 / (weights @ weights))
 
     @property
     def efficiency(self) -> float:
-        return self.effective() / len(self.points)
+        return self.effective / len(self.points)
 
-    def flattening(self, wanted: float) -> float:
-        """The highest power of the weights, up to 1, that leaves `wanted` effective points."""
-        if self.effective() >= wanted:
-            return 1.0
-        low, high = -25.0, 0.0
-        for _ in range(10):
-            middle = (low + high) / 2
-            low, high = (middle, high) if self.effective(np.exp(middle)) > wanted else (low, middle)
-        return float(np.exp(low))
+    def capped(self, wanted: float) -> "Weighted":
+        """With as few of the highest weights levelled as leaves `wanted` effective points."""
+        falling = -np.sort(-self.log_weights)
+        falling = falling[np.isfinite(falling)]
+        above = np.arange(min(int(wanted), len(falling)))
+        sums, squares = (
+            above + np.exp(np.logaddexp.accumulate(k * falling[::-1])[::-1] - k * falling)[above]
+            for k in (1, 2)
+        )
+        count = min(int(np.searchsorted(sums**2 / squares, wanted)), above[-1])
+        return self._replace(log_weights=np.minimum(self.log_weights, falling[count]))
 
     def resampled(self, rng: np.random.Generator, count: int) -> np.ndarray:
-        return rng.choice(len(self.points), count, p=self.weights())
+        return self.points[rng.choice(len(self.points), count, p=self.weights)]
+
+
+def pooled(rounds: list[Weighted]) -> Weighted:
+    """Each round counts by its effective size."""
+    with np.errstate(divide="ignore"):
+        rounds = [
+            each._replace(log_weights=np.log(each.weights * each.effective)) for each in rounds
+        ]
+    return Weighted(*map(np.concatenate, zip(*rounds, strict=True)))
 
 
 class Adaptation:
@@ -80,19 +95,17 @@ class Adaptation:
             if round_ % 4 == 0:
                 self.focus()
             latest = self.propose(count)
-            self.efficiency = latest.efficiency
-            settled = self.learn(latest)
-            if self.efficiency >= enough:
+            if not self.learn(latest) and round_ < 12:
+                continue
+            stalled = 0 if self.efficiency > 1.15 * best else stalled + 1
+            best = max(best, self.efficiency)
+            # A poor proposal deserves more patience than a fair one.
+            patience = 1 if best > 0.35 else 2 if best > 0.15 else 8
+            fair = stalled >= patience and self.efficiency > best / 2
+            if self.efficiency >= enough or fair or stalled > 2 * patience:
                 break
-            if settled or round_ >= 12:
-                stalled = 0 if self.efficiency > 1.15 * best else stalled + 1
-                best = max(best, self.efficiency)
-                # A poor proposal deserves more patience than a fair one.
-                patience = 1 if best > 0.35 else 2 if best > 0.15 else 4 if settled else 12
-                if stalled >= patience and self.efficiency > best / 2 or stalled > 2 * patience:
-                    break
-                if stalled and self.efficiency < 0.25:
-                    count = min(2 * count, _LARGEST_ROUND)
+            if self.efficiency < 0.25:
+                count = min(2 * count, _LARGEST_ROUND)
         self.focus()
 
     def focus(self) -> None:
@@ -103,24 +116,17 @@ class Adaptation:
             )
 
     def learn(self, latest: Weighted) -> bool:
-        """Refit the mixture; False if the proposal is still far from the posterior."""
-        wanted = min(
-            15 * self.dimension * (1 + len(self.mixture.weights) / 4), len(latest.points) / 5
-        )
-        power = latest.flattening(wanted)
-        # Flattened weights describe a step on the way, which later rounds should forget.
-        settled = power > 0.6
-        self._pool = [*self._pool[-5:], latest] if settled else [latest]
-        powers = [each.flattening(wanted) for each in self._pool]
-        weights = np.concatenate(
-            [
-                each.weights(p) * each.effective(p)
-                for each, p in zip(self._pool, powers, strict=True)
-            ]
-        )
-        points = np.concatenate([each.points for each in self._pool])
-        self._pool = self._pool if settled else []
-        self.fit(points, weights / weights.sum(), grow=settled)
+        """Refit the mixture; False if the proposal was still far from the posterior."""
+        self.efficiency = latest.efficiency
+        wanted = len(latest.points) / 8
+        capped, before = latest.capped(wanted), self.mixture
+        settled = self.efficiency > 0.05 or _change(capped) < _SMALL_CHANGE
+        # A step on the way is soon forgotten.
+        self._pool = [*self._pool[-3:], capped] if settled else []
+        every = pooled(self._pool or [capped])
+        self.fit(every.points, every.weights, grow=settled)
+        if not settled:
+            self.mixture = self.mixture.stretched_back_to(before)
         return settled
 
     def fit(self, points: np.ndarray, weights: np.ndarray, *, grow: bool = True) -> None:
@@ -131,10 +137,24 @@ class Adaptation:
         points, weights = points[kept], np.maximum(weights[kept], least)
         weights /= weights.sum()
         if grow and self.efficiency < 0.6:
-            size = min(int(effective / (20 * self.dimension)), _MOST_COMPONENTS)
+            size = min(int(effective / (12 * self.dimension)), _MOST_COMPONENTS)
             self.mixture = self.mixture.grown(points, weights, size)
         several = len(self.mixture.weights) > 1
         self.mixture = self.mixture.refitted(points, weights, 6 if grow and several else 3)
+
+
+def _change(weighted: Weighted) -> float:
+    """How far the weights move and reshape the cloud of points, as a divergence in nats."""
+    points, weights = weighted.points, weighted.weights
+    # Ranks make it blind to the heavy tails.
+    scores = ndtri((points.argsort(axis=0).argsort(axis=0) + 0.5) / len(points))
+    whitening = np.linalg.inv(np.linalg.cholesky(np.atleast_2d(np.cov(scores.T))))
+    white = scores @ whitening.T
+    shift, variances = (
+        weights @ white,
+        np.linalg.eigvalsh(np.atleast_2d(np.cov(white.T, aweights=weights))),
+    )
+    return float(shift @ shift + np.sum(variances - 1 - np.log(variances))) / 2
 
 
 def _first_mixture(start: Start) -> Mixture:

@@ -13,23 +13,28 @@ import numpy as np
 
 from scalerel.model import priors
 from scalerel.model.generic import Hyperprior
-from scalerel.model.relation import Array, Theta
+from scalerel.model.relation import Array, Theta, population
 from scalerel.model.specification import Specification
 from scalerel.sample.axes import LN10
 from scalerel.sample.objects import Objects, trend
 
 BREAKS = ("T_break", "x_break")
-_LAST = ("beta", "beta_break", "alpha", "sigma", "mu", "sigma_mu")
+_LAST = ("beta", "beta_break", "alpha", "sigma", "sigma_mu", "gamma_mu", "mu")
+_STRETCH = 3
+"""How many of its prior's scales a Cauchy parameter is linear in its coordinate."""
 _GRID = 96
+_FEW_DOZEN = 60
 
 
 class Shape(NamedTuple):
     """What the shears need to know of the sample."""
 
     x_mean: float
-    x_variance: float
+    error_variance: float
     F_mean: float
     xF_mean: float
+    tilts: dict[str, tuple[float, float]]
+    """For μ and γ_μ: the error of their ratio to the population's variance, and a cap on theirs."""
     knots: Array
     hinge: Array
     """At each knot: the hinge's mean, its slope on x, the scale of the bend, the share below."""
@@ -58,14 +63,17 @@ class Coordinates:
             _, family, below, above = self.hyperprior.sites[k]
             loc, scale, low, high, _ = self.hyperprior.numbers[k]
             value = u[k]
-            if name == "beta_break" and name in self.sheared:
-                value = known["beta"] + self._bend(u, known)
-                log_jacobian += jnp.log(self._hinge(known, 2)) + _log_cosh(u[k])
-            elif family == "cauchy" and not self.logarithmic[k]:
-                value = loc + 3 * scale * jnp.sinh(value)
-                log_jacobian += jnp.log(3 * scale) + _log_cosh(u[k])
+            if family == "cauchy" and not self.logarithmic[k]:
+                if name not in self.sheared or name == "beta":
+                    value = loc + _STRETCH * scale * jnp.sinh(value)
+                    log_jacobian += jnp.log(_STRETCH * scale)
+                else:
+                    value = jnp.sinh(value)
+                log_jacobian += jnp.logaddexp(u[k], -u[k]) - np.log(2)
             if name in self.sheared:
-                value += self._shear(name, u, known)
+                unit = self._unit(name, known)
+                value = self._origin(name, u, known) + unit * value
+                log_jacobian += jnp.log(unit)
             if self.logarithmic[k]:
                 # The lower bound of a positive parameter may be zero.
                 low, high, below = jnp.log(jnp.maximum(low, 1e-100)), jnp.log(high), True
@@ -81,17 +89,36 @@ class Coordinates:
         knot += known.get("gamma_break", 0) * self.shape.F_mean - jnp.log10(self.hyperprior.pivot)
         return jnp.interp(knot, self.shape.knots, self.shape.hinge[column])
 
-    def _bend(self, u: Array, known: Theta) -> Array:
-        return self._hinge(known, 2) * jnp.sinh(u[self.names.index("beta_break")])
+    def _population(self, known: Theta) -> tuple[Array, Array]:
+        """The whole population's mean less μ, and its variance, at the mean redshift."""
+        theta = {"sigma_mu": 1.0} | known | {"mu": 0.0, "gamma_mu": 0.0}
+        parts = population(theta, self.shape.F_mean, jnp)
+        mean = sum(part.weight * part.mean for part in parts)
+        return mean, sum(part.weight * (part.sd**2 + (part.mean - mean) ** 2) for part in parts)
 
-    def _shear(self, name: str, u: Array, known: Theta) -> Array:
-        """Turns a coordinate that the data fix directly into the parameter."""
+    def _unit(self, name: str, known: Theta) -> Array:
+        """How far the parameter moves with its coordinate."""
+        if name == "beta_break":
+            return self._hinge(known, 2)
+        if name in ("mu", "gamma_mu"):
+            # Between cuts or above a flux limit, the data fix the slope of the population's log
+            # density. These two then grow with its variance, until their priors stop them.
+            variance = self._population(known)[1] + self.shape.error_variance
+            return _tilt_unit(name, variance, self.shape)
+        return 1.0
+
+    def _origin(self, name: str, u: Array, known: Theta) -> Array:
+        """The parameter where its coordinate, which the data fix directly, is zero."""
         shape = self.shape
         if name == "beta":
             # The coordinate is the slope of the best straight line, wherever the break is.
-            bent = "beta_break" in self.sheared
-            shear = -self._bend(u, known) * self._hinge(known, 1) if bent else 0
-            return shear - known.get("gamma_beta", 0) * shape.F_mean
+            origin = -known.get("gamma_beta", 0) * shape.F_mean
+            if "beta_break" in self.sheared:
+                bend = self._hinge(known, 2) * jnp.sinh(u[self.names.index("beta_break")])
+                origin -= bend * self._hinge(known, 1)
+            return origin
+        if name == "beta_break":
+            return known["beta"]
         if name == "alpha":
             # The coordinate is the relation's mean height over the sample.
             height = known["beta"] * (shape.x_mean - self.hyperprior.anchor)
@@ -100,22 +127,21 @@ class Coordinates:
                 height += (known["beta_break"] - known["beta"]) * self._hinge(known, 0)
             return -height
         if name == "sigma":
-            shear = -LN10 * known["gamma_sigma"] * shape.F_mean
+            origin = -LN10 * known["gamma_sigma"] * shape.F_mean
             if "sigma_break_ratio" in known:
-                shear -= self._hinge(known, 3) * jnp.log(known["sigma_break_ratio"])
-            return shear
-        if name == "mu":
-            return -known["gamma_mu"] * shape.F_mean
+                origin -= self._hinge(known, 3) * jnp.log(known["sigma_break_ratio"])
+            return origin
         if name == "sigma_mu":
-            # Under selection, a more distant population has to be a wider one.
-            distance = shape.x_mean - known["mu"] - known["gamma_mu"] * shape.F_mean
-            ridge = 0.25 * jnp.log1p(distance**2 / (4 * shape.x_variance))
-            return ridge - LN10 * known.get("gamma_sigma_mu", 0) * shape.F_mean
+            return -0.5 * jnp.log(self._population(known)[1])
+        if name == "mu":
+            return shape.x_mean - known["gamma_mu"] * shape.F_mean - self._population(known)[0]
         return 0.0
 
 
-def _log_cosh(u: Array) -> Array:
-    return jnp.logaddexp(u, -u) - np.log(2)
+def _tilt_unit(name: str, variance: Array, shape: Shape) -> Array:
+    """The posterior's width in μ or γ_μ, for a population of this variance."""
+    error, prior_width = shape.tilts[name]
+    return ((variance * error) ** -2 + prior_width**-2) ** -0.5
 
 
 def soft_clip(value: Array, low: Array, high: Array, softness: Array) -> tuple[Array, Array]:
@@ -145,25 +171,28 @@ def chart(
     objects: Objects, spec: Specification, own_priors: set[str], power: float
 ) -> tuple[Coordinates, Start]:
     """Coordinates for a sample, and a start as wide as if it had only a few dozen objects."""
-    detected = objects.take(~objects.upper_limit)
-    guesses, scatter = _guesses(detected, spec, min(detected.n * power, 40))
-    sheared = set(spec.priors) & set(_LAST) - own_priors
+    detected, names = objects.take(~objects.upper_limit), list(spec.priors)
+    count = min(detected.n * power, _FEW_DOZEN)
+    guesses, scatter = _guesses(detected, spec, count)
+    sheared = set(names) & set(_LAST) - own_priors
     if "beta" not in sheared:
         sheared -= {"beta_break"}
-    logarithmic = tuple(priors.is_positive(name, spec.x_axis) for name in spec.priors)
+    shape = _shape(detected, spec, sheared, scatter, power)
+    logarithmic = tuple(priors.is_positive(name, spec.x_axis) for name in names)
     rows = [
         _start(name, spec, guesses.get(name), is_log)
-        for name, is_log in zip(spec.priors, logarithmic, strict=True)
+        for name, is_log in zip(names, logarithmic, strict=True)
     ]
     centre, spread, softness = np.array(rows).T
-    names, roaming = list(spec.priors), np.zeros(len(rows))
+    roaming, wider = np.zeros(len(rows)), np.sqrt(detected.n * power / count)
     for k, name in enumerate(names):
-        if name == "beta_break" and name in sheared:
-            centre[k], spread[k] = 0, 1.2
+        if name in sheared and name in ("beta_break", "mu"):
+            centre[k], spread[k] = 0, 1.2 if name == "beta_break" else 2 * wider
+        elif name in sheared and name == "gamma_mu":
+            seen = guesses[name][0] / _tilt_unit(name, np.var(detected.x), shape)
+            centre[k], spread[k] = np.arcsinh(seen), min(wider / _STRETCH, 1.2)
         if name in (*BREAKS, "beta_break") or name[-2:] in ("_2", "_3"):
             roaming[k] = spread[k]
-    slope_scale = priors.numbers(spec.priors["beta_break"])[1] if "beta_break" in sheared else 1
-    shape = _shape(detected, scatter / np.sqrt(power), slope_scale)
     coordinates = Coordinates(Hyperprior.of(spec), logarithmic, frozenset(sheared), softness, shape)
     break_index = next((names.index(name) for name in BREAKS if name in names), None)
     return coordinates, Start(centre, spread, roaming, break_index)
@@ -174,8 +203,8 @@ def _guesses(
 ) -> tuple[dict[str, tuple[float, float]], float]:
     """Rough values and errors of what the sheared coordinates measure, and the total scatter."""
     x, y, F = objects.x, objects.y, objects.F
-    line, population = trend(y, x, F * ("gamma" in spec.priors)), trend(x, F)
-    x_sd, F_sd, root = max(population.spread, np.std(x) / 3), np.std(F) + 1e-9, np.sqrt(count)
+    line, drift = trend(y, x, F * ("gamma" in spec.priors)), trend(x, F)
+    x_sd, F_sd, root = max(drift.spread, np.std(x) / 3), np.std(F) + 1e-9, np.sqrt(count)
     height, slope, evolution = line.coefficients
     scatter = max(line.spread, 0.01 * float(np.median(objects.y_error)))
     errors = np.median(objects.y_error**2 + (slope * objects.x_error) ** 2)
@@ -188,7 +217,7 @@ def _guesses(
         "gamma_beta": (0, scatter / x_sd / F_sd / root),
         "gamma_sigma": (0, 0.4 / F_sd / root),
         "gamma_sigma_mu": (0, 0.4 / F_sd / root),
-        "gamma_mu": (population.coefficients[1], x_sd / F_sd / root),
+        "gamma_mu": (drift.coefficients[1], x_sd / F_sd / root),
         "mu": (x.mean(), 2 * x_sd / root),
         "sigma": (np.log(intrinsic) / 2, min(scatter**2 / intrinsic / root, 1)),
         "sigma_mu": (np.log(x_sd), 1.2 / root),
@@ -218,14 +247,14 @@ def _start(
         values @ precisions / precisions.sum(),
         min(precisions.sum() ** -0.5, width / 3),
     )
-    softness = min(width / 8, 10 * spread if name == "mu" else spread)
+    softness = min(width / 8, spread)
     centre = wanted = np.clip(centre, low + softness / 2, high - softness / 2)
     bounds = [bound if np.isfinite(bound) else None for bound in (low, high)]
     for _ in range(6):
         centre += wanted - soft_clip(np.asarray(centre), bounds[0], bounds[1], softness)[0]
     if prior.distribution == "cauchy" and not is_log:
         # Data that say little leave the parameter near its prior.
-        stretch = 3 * scale
+        stretch = _STRETCH * scale
         if name != "beta":
             centre = loc + (centre - loc) / (1 + (spread / (2 * stretch)) ** 2)
         spread = min(spread / np.hypot(stretch, centre - loc), 0.8)
@@ -233,8 +262,19 @@ def _start(
     return float(centre), float(spread), float(softness)
 
 
-def _shape(objects: Objects, scatter: float, slope_scale: float) -> Shape:
-    x, F = objects.x, objects.F
+def _shape(
+    objects: Objects, spec: Specification, sheared: set[str], scatter: float, power: float
+) -> Shape:
+    x, F, count = objects.x, objects.F, objects.n * power
+    scales = {name: priors.numbers(spec.priors[name]) for name in sheared}
+    error = 1 / np.sqrt(count * x.var())
+    tilts = {
+        "mu": (error, np.ptp(scales.get("mu", (0, 1))) / 4),
+        "gamma_mu": (
+            _STRETCH * error / (F.std() + 1e-9),
+            _STRETCH * scales.get("gamma_mu", (0, 1))[1],
+        ),
+    }
     knots = np.linspace(x.min() - np.std(x), x.max() + np.std(x), _GRID)
     some = np.linspace(0, objects.n - 1, min(objects.n, 1000)).astype(int)
     some = np.argsort(x)[some]
@@ -242,7 +282,8 @@ def _shape(objects: Objects, scatter: float, slope_scale: float) -> Shape:
     gap = x[some] - knots[:, None]
     hinge = (gap - np.hypot(gap, blur)) / 2
     mean, slope = hinge.mean(axis=1), hinge @ centred / (centred @ centred)
-    left = objects.n * np.var(hinge - slope[:, None] * centred, axis=1)
-    bend = (left / scatter**2 + 0.25 / slope_scale**2) ** -0.5
+    left = count * np.var(hinge - slope[:, None] * centred, axis=1)
+    bend = (left / scatter**2 + 0.25 / scales.get("beta_break", (0, 1))[1] ** 2) ** -0.5
     table = np.stack([mean, slope, bend, (gap < 0).mean(axis=1)])
-    return Shape(x.mean(), x.var(), F.mean(), (x * F).mean(), knots, table)
+    error_variance = float(np.median(objects.x_error**2))
+    return Shape(x.mean(), error_variance, F.mean(), (x * F).mean(), tilts, knots, table)

@@ -1,6 +1,6 @@
 """A mixture of multivariate Student-t distributions, fitted to weighted points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +44,11 @@ class Mixture:
             np.concatenate([self.scales, [1.5 * scale + np.diag(roaming**2)]]),
             np.append(self.freedom, _GUARD_FREEDOM),
         )
+
+    def stretched_back_to(self, before: "Mixture") -> "Mixture":
+        """Wider along the way that it has just come, so that a long journey gathers speed."""
+        steps = self.centres - before.centres
+        return replace(self, scales=self.scales + steps[:, :, None] * steps[:, None, :])
 
     def draw(self, rng: np.random.Generator, count: int) -> np.ndarray:
         pieces = []

@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from scalerel.model.relation import Theta
 from scalerel.request import Sampling
 from scalerel.result import Criterion
-from scalerel.sampling.adaptation import Adaptation, Weighted
+from scalerel.sampling.adaptation import Adaptation, Weighted, pooled
 from scalerel.sampling.diagnostics import LOWEST_ESS, Diagnosis, diagnose, mean_ess
 from scalerel.sampling.metropolis import metropolis
 from scalerel.sampling.nuts import Chains
@@ -42,11 +42,8 @@ def _adapted(target: Target, rng: np.random.Generator, enough: float) -> Adaptat
     adaptation, likelihood = Adaptation(target, rng), target.likelihood
     adaptation.run(enough)
     while likelihood.is_numerical:
-        trial = adaptation.propose(BATCH)
-        trial = trial._replace(log_weights=trial.log_weights * trial.flattening(64))
-        if not likelihood.refine(
-            target.theta(trial.points[trial.resampled(rng, 256)]), target.power
-        ):
+        trial = adaptation.propose(BATCH).capped(64)
+        if not likelihood.refine(target.theta(trial.resampled(rng, 256)), target.power):
             break
         adaptation.run(enough)
     return adaptation
@@ -70,7 +67,6 @@ def sample_posterior(target: Target, rng: np.random.Generator, sampling: Samplin
             break
         effort *= 2
         length = max(length, min(2 * length, comfortable))
-        adaptation.efficiency = weighted.efficiency
         adaptation.learn(weighted)
         adaptation.run(0.55)
     if posterior.converged or CHAINS * length < comfortable or sampling.budget == 1:
@@ -86,7 +82,7 @@ def _by_metropolis(adaptation: Adaptation, weighted: Weighted, stride: int) -> P
     count = len(weighted.points)
     evidence = Criterion(
         value=logsumexp(weighted.log_weights) - np.log(count),
-        se=np.sqrt(max(1 / weighted.effective() - 1 / count, 0)),
+        se=np.sqrt(max(1 / weighted.effective - 1 / count, 0)),
     )
     return _posterior(adaptation.target, weighted.points[kept], "metropolis", evidence)
 
@@ -102,7 +98,7 @@ def _posterior(
 
 def _start_chains(adaptation: Adaptation, *, jumps: bool) -> Chains:
     starts = adaptation.propose(4 * BATCH)
-    return Chains(adaptation, starts.points[starts.resampled(adaptation.rng, CHAINS)], jumps=jumps)
+    return Chains(adaptation, starts.resampled(adaptation.rng, CHAINS), jumps=jumps)
 
 
 def _by_nuts(adaptation: Adaptation, sampling: Sampling, *, jumps: bool) -> Posterior:
@@ -148,26 +144,28 @@ def sample_for_means(
     adaptation = _adapted(target, rng, enough=0.5 if effective > 1000 else 0.25)
     rounds: list[Weighted] = []
     for _ in range(1 + sampling.budget):
-        missing = effective - sum(each.effective() for each in rounds)
+        missing = effective - sum(each.effective for each in rounds)
         if missing < 0.15 * effective:
             break
-        if rounds and adaptation.efficiency < 0.2:
+        if rounds and rounds[-1].efficiency < 0.15:
+            # The proposal missed a region, and so may the rounds before have.
             adaptation.learn(rounds[-1])
-        count = missing / max(adaptation.efficiency, 1 / _LONGEST_STRIDE)
+            rounds, missing = [], effective
+            adaptation.run(0.5)
+        count = missing / max(adaptation.efficiency, 0.1)
         rounds.append(adaptation.propose(BATCH * int(np.ceil(count / BATCH))))
         adaptation.efficiency = rounds[-1].efficiency
-    # Every round's weights have the same mean, the evidence, so they pool as they are.
-    pooled = Weighted(*map(np.concatenate, zip(*rounds, strict=True)))
-    if pooled.effective() < effective / 20 and sampling.budget > 1:
+    every = pooled(rounds)
+    if every.effective < effective / 20 and sampling.budget > 1:
         points = _start_chains(adaptation, jumps=True).extend(max(effective // 2, 250))
         flat = points.reshape(-1, points.shape[-1])
         values = target(flat).likelihood
         reached = mean_ess(values.reshape(CHAINS, -1))
         theta = target.theta(flat[rng.choice(len(flat), draws)])
         return Expectation(theta, values.mean(), values.std() / np.sqrt(reached), reached)
-    weights = pooled.weights()
-    values = np.where(weights > 0, pooled.log_likelihood, 0)
+    weights = every.weights
+    values = np.where(weights > 0, every.log_likelihood, 0)
     mean = weights @ values
     error = np.linalg.norm(weights * (values - mean))
-    theta = target.theta(pooled.points[pooled.resampled(rng, draws)])
-    return Expectation(theta, float(mean), float(error), pooled.effective())
+    theta = target.theta(every.resampled(rng, draws))
+    return Expectation(theta, float(mean), float(error), every.effective)
