@@ -1,7 +1,9 @@
 """Numbers from text cells: decimal commas, exponents, and cells that hold errors or a limit."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -58,8 +60,8 @@ def is_measurement(cell: str) -> bool:
     if _PLAIN.fullmatch(cell):
         return True
     match = len(cell) < 200 and _MEASUREMENT.fullmatch(_normalise(cell).strip())
-    # "(3)" numbers a column or cites a note.
-    return bool(match) and not re.fullmatch(r"\(\d+\)", cell)
+    # "(3)" numbers a column or cites a note, and "1e44 erg/s" is a unit.
+    return bool(match) and not re.fullmatch(r"\(\d+\)|\(?1(?:\.0)?[eE]\+?\d+ ?[eWK].*", cell)
 
 
 def is_word(cell: str) -> bool:
@@ -141,10 +143,16 @@ def _read_cell(text: str, mark: Mark) -> _Reading | None:
     return _Reading(value, minus, plus, cell["limit"] or "", cell["unit"] or "")
 
 
+def _holds(cells: np.ndarray, sign: str) -> bool:
+    return bool(np.any(np.strings.find(cells, sign) >= 0))
+
+
 def _decimal_mark(column: Column, cells: np.ndarray, in_file: set[Mark]) -> Mark:
     """The column's decimal mark. Where 1,234 could be read two ways, the column says so."""
-    if "," not in in_file and not np.any(np.strings.find(cells, ",") >= 0):
+    if "," not in in_file and not _holds(cells, ","):
         return "."
+    if in_file == {","} and not _holds(cells, "."):
+        return ","
     texts = cells.tolist()
     own = _evident_marks(texts)
     marks = own or in_file
@@ -168,17 +176,19 @@ def _decimal_mark(column: Column, cells: np.ndarray, in_file: set[Mark]) -> Mark
 
 def _read_plain(cells: np.ndarray, values: np.ndarray, mark: Mark) -> None:
     """Fill in the cells that are bare numbers, all at once."""
+    # Python would also take 1_000 for a number.
+    if mark == "." and not _holds(cells, "_"):
+        with suppress(ValueError):
+            values[:] = cells.astype(float)
+            return
     bare = (np.strings.strip(cells, "0123456789+-eE" + mark) == "") & (
         np.strings.strip(cells, "+-eE" + mark) != ""
     )
     numbers = cells if bare.all() else cells[bare]
-    try:
-        values[bare] = (np.strings.replace(numbers, ",", ".") if mark == "," else numbers).astype(
-            float
-        )
-    except ValueError:
-        # Something like 2020-01-02 is among them, so each cell is read by itself.
-        return
+    # With something like 2020-01-02 among them, each cell is left to be read by itself.
+    with suppress(ValueError):
+        pointed = np.strings.replace(numbers, ",", ".") if mark == "," else numbers
+        values[bare] = pointed.astype(float)
 
 
 def _read_rest(column: Column, cells: np.ndarray, rows: np.ndarray, mark: Mark) -> None:
@@ -216,6 +226,11 @@ def _read_rest(column: Column, cells: np.ndarray, rows: np.ndarray, mark: Mark) 
         column.limits.cells[at] = limit
 
 
+def _as_printed(text: str) -> str:
+    """One spelling for texts that look alike, so that filters and names match."""
+    return unicodedata.normalize("NFC", strip_latex(text)).replace("\u00a0", " ")
+
+
 def text_column(name: str, cells: np.ndarray, in_file: set[Mark], unit: str = "") -> Column:
     """A column from its cells. `in_file` are the decimal marks that its table proves."""
     cells = np.strings.strip(cells)
@@ -226,8 +241,8 @@ def text_column(name: str, cells: np.ndarray, in_file: set[Mark], unit: str = ""
     if not rest.size:
         return column
     words = cells[rest].tolist()
-    if strip_latex(joined := "\0".join(words)) != joined:
-        cells[rest] = [strip_latex(word) for word in words]
+    if _as_printed(joined := "\0".join(words)) != joined:
+        cells[rest] = [_as_printed(word) for word in words]
     # A long column of names is not worth a look at every cell.
     if len(rest) < len(cells) or any(map(is_measurement, _spread(cells))):
         _read_rest(column, cells, rest, mark)

@@ -1,5 +1,7 @@
 """An axis's errors and limit flags, however its columns give them."""
 
+import re
+
 import numpy as np
 
 from scalerel.catalogue.table import Catalogue, Column
@@ -18,6 +20,15 @@ def error_columns(axis: Axis) -> list[str]:
 
 def is_percent(column: Column) -> bool:
     return bool(column.unit) and ratio(column.unit, "%") == 1 and not is_dex(column)
+
+
+def is_fraction(column: Column) -> bool:
+    """Whether its name says that it holds errors as fractions of their value."""
+    name = column.stem.lower()
+    is_relative = re.search(
+        r"(?:rel|frac)[a-z]*[ _]?(?:err|unc)|(?:err|unc)[a-z]*[ _]?(?:rel|frac)", name
+    )
+    return bool(is_relative) and not re.search("percent|pct|%", name + column.unit)
 
 
 def is_dex(column: Column) -> bool:

@@ -3,6 +3,9 @@
 import re
 from collections import Counter
 
+import numpy as np
+
+from scalerel.catalogue.error_bars import is_fraction
 from scalerel.catalogue.markup import plain, strip_latex
 from scalerel.catalogue.table import Column, Sheet
 from scalerel.catalogue.units import find_unit
@@ -32,7 +35,7 @@ def _split_unit(heading: str) -> tuple[str, str]:
         unit = parts["unit"].strip()
         # Neither the band in "L_0.5_2_keV", nor a note mark such as "(a)", nor K-band light.
         is_band = unit.lower() == "kev" and _ENDS_IN_ENERGY.search(parts["stem"])
-        is_light = unit == "K" and not re.match(r"(?i)(e_|log_?)*k?t", text)
+        is_light = unit == "K" and "t" not in text.lower()
         if not (is_band or is_light or re.fullmatch("[a-z]", unit)) and find_unit(unit) is not None:
             return (parts["stem"] + parts.get("inner", "") + parts.get("rest", "")).strip(), unit
     return heading, ""
@@ -61,6 +64,10 @@ def _with_parts(column: Column) -> list[Column]:
         part.unit = "" if part is column.limits else column.unit
         part.name = part.stem = f"{column.stem}_{part.name}"
         part.ambiguity = column.ambiguity
+    if is_fraction(column) and np.mean(np.abs(column.numbers) >= 1) < 0.5:
+        # A mapping has no fractions, only per cent.
+        name, about = f"{column.stem}_percent", f"100 × {column.name}"
+        parts.append(Column(name, 100 * column.numbers, unit="%", description=about, stem=name))
     return [column, *parts]
 
 

@@ -1,9 +1,11 @@
 """What a catalogue holds, and how it would be read."""
 
+import numpy as np
+
+from scalerel.catalogue.caveats import caveats
 from scalerel.catalogue.mapping.proposal import axis_readings, propose
 from scalerel.catalogue.mapping.quantities import is_logarithmic
 from scalerel.catalogue.mapping.questions import Question
-from scalerel.catalogue.measurements import object_names, repeated_names
 from scalerel.catalogue.table import Catalogue, Column
 from scalerel.request import Axis, Columns
 from scalerel.result import Record
@@ -54,8 +56,8 @@ def inspect(catalogue: Catalogue) -> Inspection:
     problems = [*proposal.problems, *sheet.remarks]
     problems += [column.ambiguity.message for column in sheet.columns if column.ambiguity][:3]
     problems += [f"Row {i + 1} is left out: {why}." for i, why in list(sheet.damaged.items())[:3]]
-    if proposal.columns and (repeats := repeated_names(object_names(catalogue, proposal.columns))):
-        problems.append(repeats)
+    if proposal.columns:
+        problems += caveats(catalogue, proposal.columns, np.arange(catalogue.rows))
     head = [column.written(slice(_HEAD_ROWS)).tolist() for column in sheet.columns]
     return Inspection(
         name=catalogue.name,

@@ -1,6 +1,7 @@
 """LaTeX and typographic signs, reduced to plain text."""
 
 import re
+import unicodedata
 
 _SYMBOLS = {
     "pm": "±",
@@ -70,6 +71,7 @@ def plain(text: str) -> str:
         return text
     for sign, replacement in _SIGNS.items():
         text = text.replace(sign, replacement)
-    return _SCRIPT.sub(
+    text = _SCRIPT.sub(
         lambda run: ("^" if run[0][0] in _SUPERSCRIPTS else "_") + run[0].translate(_UNSCRIPT), text
     )
+    return unicodedata.normalize("NFKC", text)

@@ -1,15 +1,15 @@
 """The rows that a request can use, and the reason for each one that it cannot."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from scalerel.catalogue import error_bars, filters
+from scalerel.catalogue.caveats import caveats, object_names
 from scalerel.catalogue.table import Catalogue
 from scalerel.catalogue.units import Which, axis_factor, canonical
 from scalerel.errors import InputError
-from scalerel.request import Analysis, Axis, Columns, Cosmology
+from scalerel.request import Analysis, Axis, Cosmology
 from scalerel.result import ExcludedRow
 
 _MAX_REDSHIFT = 20
@@ -127,26 +127,6 @@ def _distance_ratio(z: np.ndarray, fitted: Cosmology, own: Cosmology) -> np.ndar
     return new / old
 
 
-def repeated_names(names: np.ndarray) -> str | None:
-    repeated = [name for name, count in Counter(names.tolist()).items() if name and count > 1]
-    if not repeated:
-        return None
-    more = f" and {len(repeated) - 5} more" if len(repeated) > 5 else ""
-    return (
-        f"Repeated names: {', '.join(repeated[:5])}{more}. Each row counts as an object of its "
-        "own, so leave out any duplicates."
-    )
-
-
-def object_names(catalogue: Catalogue, columns: Columns) -> np.ndarray:
-    """Empty where the catalogue has none."""
-    if not columns.name:
-        return np.full(catalogue.rows, "")
-    column = catalogue.column(columns.name)
-    # An identifier such as 999 is a name, however it stands out.
-    return np.where(column.missing & ~(column.values > 0), "", column.written())
-
-
 def _drop_unwanted(ledger: _Ledger, request: Analysis, names: np.ndarray) -> None:
     catalogue = ledger.catalogue
     rows = np.arange(1, catalogue.rows + 1)
@@ -187,7 +167,7 @@ def measure(catalogue: Catalogue, request: Analysis) -> Measurements:
         ledger.drop(np.abs(correlation) >= 1, reason, columns.correlation)
 
     kept, left_out = np.flatnonzero(ledger.kept), np.flatnonzero(~ledger.kept)
-    notes = [*catalogue.sheet.remarks, *filter(None, [repeated_names(names[kept])])]
+    notes = [*catalogue.sheet.remarks, *caveats(catalogue, columns, kept)]
     y, own = y.take(kept), columns.cosmology
     if own and own != request.cosmology:
         if request.relation != "L-T" or z is None:

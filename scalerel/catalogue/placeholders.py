@@ -39,8 +39,11 @@ def find_sentinels(values: np.ndarray) -> np.ndarray:
     """Which values are stand-ins such as −99: conventional, and far from the column's others."""
     finite = np.isfinite(values)
     lowest = values.min(initial=0, where=finite)
-    # A catalogue's own stand-in, such as −1234, is its lowest value by far.
-    own = [lowest] if -1e10 < lowest <= -99 and lowest == round(lowest) else []
+    # A catalogue's own stand-in, such as −1234, is its lowest value, and recurs or is far off.
+    is_own = -1e10 < lowest <= -99 and lowest == round(lowest)
+    if is_own and np.count_nonzero(values == lowest) == 1:
+        is_own = -lowest > 100 * np.abs(values).max(initial=0, where=finite & (values != lowest))
+    own = [lowest] if is_own else []
     suspect = np.isin(values, np.append(_SENTINELS, own))
     if not suspect.any():
         return suspect

@@ -78,6 +78,8 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _tables(data: bytes, file_name: str, readme: File | None) -> tuple[str, Sheets]:
+    if not data:
+        raise InputError("The file is empty.")
     for signature, what in _OTHER_FILES:
         if re.match(signature, data[:300], re.S):
             raise InputError(f"This is {what}.")

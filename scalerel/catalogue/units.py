@@ -30,7 +30,7 @@ _SCALE = re.compile(
 _SPELLINGS = [
     (re.compile(pattern, re.I), replacement)
     for pattern, replacement in (
-        (r",.*|\((?:bol|soft|rest|core)[^)]*\)", ""),
+        (r"[,;].*|\((?:bol|soft|rest|core)[^)]*\)", ""),
         (r"^(?:in\s+)?(?:units\s+of\s+)?[x×*]?\s*(?=[\d(])|^in\s+", ""),
         (
             r"(?<![a-z])([lm])[_ ]?(?:☉|sun|solar|sol|o?dot)(?![a-z])",

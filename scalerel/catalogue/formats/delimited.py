@@ -1,12 +1,13 @@
 """Tables whose cells are separated by a sign."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 
 from scalerel.catalogue.cells import is_measurement
 from scalerel.catalogue.formats.grid import COMMENT
-from scalerel.catalogue.formats.layout import Row
+from scalerel.catalogue.formats.layout import Row, familiarity, filled
 from scalerel.errors import InputError
 
 SEPARATORS = ("\t", ";", "|", "&", ",")
@@ -38,6 +39,10 @@ def find_separator(lines: list[str]) -> str:
     """One of SEPARATORS, or " " for runs of blanks."""
     content = [line for line in lines if line.strip() and not COMMENT.match(line)]
     sample = [line[:3000] for line in content[:: max(1, len(content) // _SAMPLE_LINES)]]
+    # Under a lone heading, "5,5" is one number.
+    has_lone_heading = sample and re.fullmatch(r"[^\W\d][^\t;|&, ]*", sample[0].strip())
+    if has_lone_heading and all(is_measurement(line.strip()) for line in sample[1:]):
+        return ";"
     present = [sign for sign in SEPARATORS if any(sign in line for line in sample)]
     best = max([*present, " "], key=lambda separator: _merit(sample, separator))
     if best == " ":
@@ -54,13 +59,26 @@ def _comment(line: str, separator: str) -> list[str]:
     return _split(line[:100_000], separator if separator in line else " ")
 
 
+def without_aligning_tabs(lines: list[str]) -> list[str]:
+    """Single tabs, if rows differ in their tabs but not in how many cells they fill."""
+    rows = [line for line in lines if "\t" in line.strip() and not COMMENT.match(line)]
+    if len({row.count("\t") for row in rows}) < 2:
+        return lines
+    if len({filled(row.split("\t")) for row in rows if re.search(r"\d", row)}) > 1:
+        return lines
+    single = [re.sub(r"\t\s*", "\t", line.strip()) for line in lines]
+    header = next(row for row in rows if familiarity(row.split("\t")) > 1 or row is rows[-1])
+    return single if filled(header.split("\t")) == filled(rows[-1].split("\t")) else lines
+
+
 def split_rows(lines: list[str], separator: str, first_line: int = 1) -> Iterator[Row]:
     comments: list[Row] = []
 
     def uncommented() -> Iterator[str]:
         for number, line in enumerate(lines, first_line):
             if mark := COMMENT.match(line):
-                comments.append(Row(number, _comment(line[mark.end() :], separator), True))
+                text = line[mark.end() :]
+                comments.append(Row(number, _comment(text, separator), True, text))
                 yield "\n"
             else:
                 yield line + "\n"

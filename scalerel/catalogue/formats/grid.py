@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 
 from scalerel.catalogue.cells import file_marks, is_measurement, is_word, text_column
-from scalerel.catalogue.formats.layout import Layout, Row, filled, find_layout, trimmed
+from scalerel.catalogue.formats.layout import Layout, Row, familiarity, filled, find_layout, trimmed
 from scalerel.catalogue.limits import check_shape
-from scalerel.catalogue.table import TEXT, Sheet
+from scalerel.catalogue.table import TEXT, Column, Sheet
 from scalerel.errors import InputError
 
 COMMENT = re.compile(r"\s*(?:#+(?!N/A|NV\b|[A-Z/0]+!)|%+|//+|!+)")
@@ -113,7 +113,7 @@ def _skipped_remarks(skipped: list[Row], width: int) -> list[str]:
         row
         for row in skipped
         if (not row.commented and row.line)
-        or (len(row.cells) == width and any(is_measurement(cell.strip()) for cell in row.cells))
+        or (len(row.cells) == width < 2 * sum(is_measurement(cell.strip()) for cell in row.cells))
     ]
     if not lost:
         return []
@@ -127,6 +127,23 @@ def _names_in_comments(comments: list[str], width: int) -> list[tuple[str, str]]
     if [int(match[1]) for match in listed] != list(range(1, width + 1)):
         return [("", "")] * width
     return [(match[2], match[3].strip()) for match in listed]
+
+
+def _refuse_second_header(columns: list[Column]) -> None:
+    """Under another header, the columns may come in another order."""
+    numeric = [column for column in columns if column.numeric]
+    if len(numeric) < 2:
+        return
+    wordy = np.logical_and.reduce([np.isnan(c.values) & ~c.missing for c in numeric])
+    for index in np.flatnonzero(wordy)[:50].tolist():
+        cells = [str(column.written(slice(index, index + 1))[0]) for column in numeric]
+        is_repeat = [cell.lower() for cell in cells] == [column.name.lower() for column in numeric]
+        if not is_repeat and 2 * familiarity(list(set(cells))) > len(cells):
+            raise InputError(
+                f"Row {index + 1} is a second header ({', '.join(cells[:6])}), unlike the first. "
+                "Give each table as a file of its own, or give them the same columns.",
+                row=index + 1,
+            )
 
 
 def build_sheet(rows: Iterable[Row], joiner: str = " ", cut_short: bool = False) -> Sheet:
@@ -149,11 +166,10 @@ def build_sheet(rows: Iterable[Row], joiner: str = " ", cut_short: bool = False)
             "copy it again, or remove that line.",
             row=body.count,
         )
-    around = [
-        row for row in [*lead[: layout.start], *body.skipped[:200]] if row.cells != layout.header
-    ]
-    caption = [joiner.join(trimmed(row.cells)) for row in around]
-    listed = _names_in_comments(caption, body.width)
+    around = [*lead[: layout.start], *body.skipped[:200]]
+    lines = [row.text or joiner.join(trimmed(row.cells)) for row in around]
+    listed = _names_in_comments(lines, body.width)
+    caption = [line for line, row in zip(lines, around, strict=True) if row.cells != layout.header]
     marks = file_marks(cells)
     columns = []
     for i in range(body.width):
@@ -166,4 +182,6 @@ def build_sheet(rows: Iterable[Row], joiner: str = " ", cut_short: bool = False)
         column.description = description
         if column.name or not column.missing.all():
             columns.append(column)
-    return Sheet(columns, "\n".join(caption), damaged, _skipped_remarks(body.skipped, body.width))
+    _refuse_second_header(columns)
+    passed_over = [row for row in lead[: layout.start] if row.commented] + body.skipped
+    return Sheet(columns, "\n".join(caption), damaged, _skipped_remarks(passed_over, body.width))

@@ -30,7 +30,7 @@ _MULTICOLUMN = re.compile(rf"\s*(?:\\multicolumn\{{(\d{{1,3}})\}}{_GROUP}|\\twoc
 
 def is_latex(text: str) -> bool:
     start = text[:200_000]
-    bare_rows = re.search(r"(?m)^[^&\n#]*&[^\n]*\\\\", start)
+    bare_rows = re.search(r"(?m)^[^&\n#]*&[^\n]*\\\\(?: *(?:[%\[\\].*)?)$", start)
     return bool(_BEGIN.search(start) or "\\startdata" in start or bare_rows)
 
 

@@ -23,6 +23,8 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
     commented: bool = False
+    text: str = ""
+    """The line itself, where its cells may be no more than the words of a comment."""
 
 
 @dataclass
@@ -57,20 +59,25 @@ def heads_names(heading: str) -> bool:
     return bool(_NAME_HEADING.match(heading))
 
 
+def _is_value(cell: str) -> bool:
+    """A number, but not a bare scale such as 1e44."""
+    return is_measurement(cell.strip()) and not re.fullmatch(r"(?i)\s*10?(?:e[+-]?\d+)?\s*", cell)
+
+
 def are_units(cells: list[str]) -> bool:
     words = [plain(cell).strip() for cell in cells if is_word(cell)]
     bare = [word for word in words if not re.fullmatch(r"\(.*\)|\[.*\]", word)]
     # To astropy, the headings T and L are the tesla and the litre.
-    if not words or familiarity(bare) > 1:
+    if not words or familiarity(bare) > 1 or any(map(_is_value, cells)):
         return False
     return 2 * sum(word not in bare or find_unit(word) is not None for word in words) >= len(words)
 
 
 def _numbers_the_columns(cells: list[str]) -> bool:
-    """Whether a row is "(1) (2) (3)", or pandas's "0,1,2"."""
+    """Whether a row is "(1) (2) (3)", or pandas's "0,1,2,3"."""
     marks = [plain(cell).strip("()[] ") for cell in cells if cell.strip()]
     sequences = ([str(n + first) for n in range(len(marks))] for first in (0, 1))
-    return len(marks) > 2 and marks in sequences
+    return len(marks) > (2 if "(" in "".join(cells) else 3) and marks in sequences
 
 
 def _numeric_columns(rows: list[Row], width: int) -> list[bool]:
@@ -95,7 +102,7 @@ def _first_solid_row(rows: list[Row], numeric: list[bool]) -> int:
     counts = {i: _counts(row, numeric) for i, row in enumerate(rows) if not row.commented}
     sizes = sorted(numbers for numbers, _ in counts.values() if numbers)
     for i, (numbers, words) in counts.items():
-        is_solid = numbers > words and 2 * numbers >= sizes[len(sizes) // 2]
+        is_solid = numbers > words and numbers >= sizes[len(sizes) // 2]
         if is_solid and not _numbers_the_columns(rows[i].cells):
             return i
     raise InputError(
@@ -126,6 +133,13 @@ def _pick_header(rows: list[Row], numeric: list[bool], data: list[Row]) -> tuple
     used = sum(any(row.cells[i : i + 1] > [""] for row in data) for i in range(width))
     fitting, misfits = {}, []
     for i, row in enumerate(rows):
+        if (
+            len(row.cells) == 1
+            and len(typed := row.cells[0].split()) == width
+            and familiarity(typed) > 1
+        ):
+            # A header typed with blanks above rows that have a separator.
+            row = row._replace(cells=typed)
         numbers, words = _counts(row, numeric)
         if words > numbers and 2 * filled(row.cells) > used:
             if names := _names(row, data, width):
@@ -157,6 +171,33 @@ def _pick_header(rows: list[Row], numeric: list[bool], data: list[Row]) -> tuple
     return best, fitting.get(best, [])
 
 
+def _under_groups(names: list[str], above: list[str]) -> list[str]:
+    """Headings such as "value" and "error" take the name that spans them."""
+    joined, group = [], ""
+    for name, top in zip(names, above + [""] * len(names), strict=False):
+        group = top.strip() or (group if name.strip() else "")
+        joined.append(f"{group} {name}".strip())
+    return joined
+
+
+def _with_second_row(names: list[str], above: list[Row], below: list[Row]) -> list[str]:
+    """The names in a header of two rows, of which either may have been taken for the header."""
+    given = [name.strip() for name in names if name.strip()]
+    if len(set(given)) < len(given):
+        for row in above[-1:]:
+            if not row.commented and familiarity(row.cells) > 1:
+                return _under_groups(names, row.cells)
+    for row in below[:1]:
+        is_spanned = any(
+            cell.strip() and not name.strip()
+            for name, cell in zip(names[1:], row.cells[1:], strict=False)
+        )
+        is_headings = len(row.cells) == len(names) and not any(map(_is_value, row.cells))
+        if is_spanned and is_headings and not are_units(row.cells):
+            return _under_groups(row.cells, names)
+    return names
+
+
 def find_layout(rows: list[Row]) -> Layout:
     """`rows` are the first of a table, none of them empty, with the comments among them."""
     plain_rows = [row for row in rows if not row.commented]
@@ -176,6 +217,7 @@ def find_layout(rows: list[Row]) -> Layout:
             solid -= 1
         return Layout(solid, numeric)
 
+    names = _with_second_row(names, rows[:at], rows[at + 1 : solid])
     layout = Layout(solid, numeric, names, header=rows[at].cells)
     for i in range(at + 1, solid):
         row = rows[i]
@@ -191,4 +233,5 @@ def find_layout(rows: list[Row]) -> Layout:
 
 def _is_sparse_data(row: Row, numeric: list[bool]) -> bool:
     is_whole = len(row.cells) == len(numeric) and filled(row.cells) > 1
-    return is_whole and not _counts(row, numeric)[1] and not _numbers_the_columns(row.cells)
+    numbers, words = _counts(row, numeric)
+    return is_whole and numbers >= words and not _numbers_the_columns(row.cells)

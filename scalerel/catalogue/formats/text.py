@@ -1,6 +1,5 @@
 """Text files: decodes one and hands it to the reader of its format."""
 
-import json
 import re
 from functools import partial
 from itertools import islice
@@ -19,7 +18,7 @@ _NOT_TABLES = (
     (r'\s*(?:\[\s*[\[{]|\{\s*")', "JSON"),
     (r"\{\\rtf", "rich text"),
     (r"version https://git-lfs", "a Git LFS pointer, not the file that it stands for"),
-    (r"(?s).*?[\x00-\x08\x0e-\x19]", "a binary file"),
+    (r"(?:[^\x00-\x08\x0e-\x19]*+[\x00-\x08\x0e-\x19]){20}", "a binary file"),
 )
 FORMATS = "CSV, TSV, plain text, LaTeX, FITS, VOTable, ECSV, IPAC, CDS or .xlsx"
 
@@ -34,27 +33,28 @@ def check_extent(data: bytes) -> None:
 
 
 def decode(data: bytes) -> str:
-    """With "\\n" for every kind of line end."""
     from bs4.dammit import UnicodeDammit
 
-    encodings = [json.detect_encoding(data), "windows-1252", "latin-1"]
-    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
-    return re.sub(r"\r+\n?|[\f\u2028]", "\n", text).replace("\ufeff", "").rstrip("\x1a\0")
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def _tidied(text: str) -> str:
+    """With "\\n" for every kind of line end, and without signs that print as nothing."""
+    text = text.replace("\0", "").replace("\ufeff", "").rstrip("\x1a")
+    for line_end in ("\r\r\n", "\r\n", "\r", "\f", "\u2028"):
+        text = text.replace(line_end, "\n")
+    return text
 
 
 def read_lines(lines: list[str], cut_short: bool = False) -> tuple[str, Sheet]:
     """A table with any separator, and the name of its format."""
     separator = delimited.find_separator(lines)
+    if separator == " ":
+        return "text", build_sheet(whitespace.split_rows(lines))
     if separator == "\t":
-        try:
-            return "TSV", build_sheet(delimited.split_rows(lines, "\t"), " ", cut_short)
-        except InputError:
-            # Runs of tabs that only align the columns are blanks like any other.
-            if not any("\t\t" in line for line in lines[:200]) or cut_short:
-                raise
-    elif separator != " ":
-        return "CSV", build_sheet(delimited.split_rows(lines, separator), separator, cut_short)
-    return "text", build_sheet(whitespace.split_rows(lines))
+        lines = delimited.without_aligning_tabs(lines)
+    rows = delimited.split_rows(lines, separator)
+    return "TSV" if separator == "\t" else "CSV", build_sheet(rows, separator, cut_short)
 
 
 def _read_with_astropy(lines: list[str], kind: str) -> Sheet:
@@ -71,6 +71,7 @@ def _is_ipac(lines: list[str]) -> bool:
 
 def sheets(text: str, file_name: str, readme: str | None) -> tuple[str, Sheets]:
     """The name of the text's format, and its tables."""
+    text = _tidied(text)
     for pattern, what in _NOT_TABLES:
         if re.match(pattern, text[:5000], re.I):
             raise InputError(f"This is {what}. Give a table in one of these formats: {FORMATS}.")
@@ -84,10 +85,12 @@ def sheets(text: str, file_name: str, readme: str | None) -> tuple[str, Sheets]:
     if vizier.is_vizier(lines):
         return "VizieR", vizier.sheets(lines)
     if readme is not None:
-        return "CDS", cds.described_sheets(lines, readme.split("\n"), file_name)
+        return "CDS", cds.described_sheets(lines, _tidied(readme).split("\n"), file_name)
     if latex.is_latex(text):
         return "LaTeX", latex.sheets(text)
     if _is_ipac(lines):
+        if lines[-1].strip() and len(lines[-1]) < len(lines[-2].rstrip()) - 1:
+            raise InputError("The last row is incomplete, so the file seems cut short.")
         return "IPAC", [("", partial(_read_with_astropy, lines, "ipac"))]
     if all(re.fullmatch(r'"(?:[^"]|"")*"|', line) for line in lines[:50]):
         # Excel quotes the whole lines of a file that it opened into one column.

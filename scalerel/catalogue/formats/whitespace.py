@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -19,7 +20,12 @@ Spans = list[tuple[int, int]]
 _TOKEN = re.compile(r""""[^"]*"(?!\S)|(?:\$[^$]*\$|\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|\S)+""")
 _GROUPING = re.compile(r"""["$({\[]""")
 _JOINING = re.compile(r" *(±|\+/-|\\pm|\$\\pm\$|×) *| +(x) +(?=10)|(?<!\S)([<>≤≥]) +")
-_SIGNED_PAIR = re.compile(r"(?<=\d) +([_^]?\+[\d.]+) *([/_]?[-−][\d.]+)(?!\S)")
+_MAY_JOIN = re.compile(r"[±/\\×x<>≤≥]")
+_NUMBER = re.compile(r"\s-?\d+\.\d+\s")
+_ERRORS_APART = re.compile(
+    r"(?<=\d) *(?:[_^]?\+[\d.]+ *[/_]?[-−][\d.]+|[-−][\d.]+ *[/^]?\+[\d.]+|\([-+−\d./, ]+\))(?!\S)"
+)
+_ANGLE = re.compile(r"(?<!\S)([-−+]?[0-8]?\d) ([0-5]\d) ([0-5]\d(?:\.\d*)?)(?!\S| \d\d\.\d* [-−+])")
 _TRAILING_COMMENT = re.compile(r"\s#\s.*")
 _RULE = re.compile(r"[\s\-=+_|─]*")
 _DECIMAL = re.compile(r"[+-]?\d*[.,]\d+(?:[eE][+-]?\d+)?")
@@ -36,12 +42,14 @@ def _tokens(line: str) -> list[str]:
 
 def _measurements(line: str) -> list[str]:
     """Tokens, with "6.6 ± 0.2" and "< 0.5" each kept as one."""
-    return _tokens(_JOINING.sub(lambda sign: sign[sign.lastindex or 0], line))
+    if _MAY_JOIN.search(line):
+        line = _JOINING.sub(lambda sign: sign[sign.lastindex or 0], line)
+    return _tokens(line)
 
 
 def _asymmetric(line: str) -> list[str]:
-    """The same, and "6.6 +0.3 -0.2" as one."""
-    return _measurements(_SIGNED_PAIR.sub(r"\1\2", line))
+    """The same, and "6.6 +0.3 -0.2" and "6.6 (0.2)" each as one."""
+    return _measurements(_ERRORS_APART.sub(lambda errors: errors[0].replace(" ", ""), line))
 
 
 def _wide_gaps(line: str) -> list[str]:
@@ -64,13 +72,26 @@ def _aligned_spans(body: list[str], sample: list[str]) -> Spans:
         written |= (codes.reshape(-1, width) > ord(" ")).any(axis=0)
     edges = np.flatnonzero(np.diff(written, prepend=False, append=False)).tolist()
     spans = list(zip(edges[::2], edges[1::2], strict=True))
-    for line in sample:
-        for cell in _sliced(spans, line):
-            parts = _measurements(cell)
-            is_sign = cell in ("±", "+/-", "<", ">")
-            if is_sign or (len(parts) > 1 and not is_word(parts[-1]) and not _is_name(parts)):
-                return []
-    return spans
+    return spans if all(_is_one_cell(c) for line in sample for c in _sliced(spans, line)) else []
+
+
+def _is_one_cell(text: str) -> bool:
+    """Columns that only line up by chance hold a bare sign, or several numbers."""
+    parts = _measurements(text)
+    if len(parts) < 2:
+        return text not in ("±", "+/-", "<", ">")
+    is_note = is_word(parts[0]) and is_word(parts[-1])
+    return is_note or _is_name(parts) or is_measurement(text)
+
+
+def _joining_names(spans: Spans, width: int, sample: list[str]) -> Spans:
+    """`width` spans, where the first ones are the aligned words of names such as "RXC J0003"."""
+    surplus = len(spans) - width
+    if surplus <= 0:
+        return spans
+    joined = [(spans[0][0], spans[surplus][1]), *spans[surplus + 1 :]]
+    names = (_sliced(joined, line)[0].split() for line in sample)
+    return joined if all(_is_name(parts) for parts in names if parts) else spans
 
 
 def _is_name(parts: list[str]) -> bool:
@@ -78,14 +99,17 @@ def _is_name(parts: list[str]) -> bool:
     return is_word(parts[0]) and not any(_DECIMAL.fullmatch(part) for part in parts)
 
 
-def _with_spaced_text(width: int, line: str) -> list[str]:
+def _with_spaced_text(width: int, line: str, split: Splitter = _measurements) -> list[str]:
     """Tokens, with any surplus given to a name at the start or to a note at the end."""
-    cells = _measurements(line)
+    cells = split(line)
     surplus = len(cells) - width
-    if surplus > 0 and is_word(cells[width - 1]) and not any(map(is_measurement, cells[width:])):
+    if surplus <= 0:
+        return cells
+    is_note = is_word(cells[width - 1]) and re.search(r"[^\W\d]", cells[width - 1])
+    if is_note and not any(map(is_measurement, cells[width:])):
         if _DECIMAL.fullmatch(cells[1]) or not is_word(cells[width - 2]):
             return [*cells[: width - 1], " ".join(cells[width - 1 :])]
-    elif surplus > 0 and _is_name(cells[: surplus + 1]):
+    elif _is_name(cells[: surplus + 1]):
         return [" ".join(cells[: surplus + 1]), *cells[surplus + 1 :]]
     return cells
 
@@ -125,6 +149,11 @@ def _heading(line: str, width: int, spans: Spans) -> list[str]:
     return _tokens(line) if is_rs else [line.strip()]
 
 
+def _is_header(line: str) -> bool:
+    tokens = _tokens(line[:3000])
+    return familiarity(tokens) > 1 and not any(map(is_measurement, tokens))
+
+
 def _data_test(content: list[str]) -> Callable[[str], bool]:
     """Tells rows from titles and notes, which have fewer numbers and more words."""
 
@@ -143,17 +172,23 @@ def _data_test(content: list[str]) -> Callable[[str], bool]:
     return is_data
 
 
-def _choose_splitter(body: dict[int, str], headings: list[str]) -> tuple[Splitter, int, Spans]:
+def _with_whole_angles(body: dict[int, str], header: str) -> dict[int, str]:
+    """With "12 30 45.1" as "12:30:45.1", if one heading stands over the three numbers."""
+    has_position = re.search(r"(?i)(?<![a-z])(?:r\.?a|dec?l?|alpha|α)(?:j2000)?\b", header)
+    if not has_position or not all(map(_ANGLE.search, body.values())):
+        return body
+    return {number: _ANGLE.sub(r"\1:\2:\3", line) for number, line in body.items()}
+
+
+def _choose_splitter(body: dict[int, str], header: str) -> tuple[Splitter, int, Spans]:
     """The first way to split that gives every row as many cells as the header has names."""
     lines = list(body.values())
     sample = lines[:: max(1, len(lines) // _SAMPLE_LINES)]
     usual = Counter(len(_measurements(line)) for line in sample).most_common(1)[0][0]
     check_shape(columns=usual)
-    header = max(reversed(headings), key=lambda line: familiarity(_tokens(line)), default="")
     named = [len(cells) for cells in _heading_splits(header)] if header else []
     spans = _aligned_spans(lines, sample)
-    splitters: list[Splitter] = [partial(_sliced, spans)] if spans else []
-    splitters += [_measurements, _tokens, _asymmetric, _wide_gaps]
+    splitters: list[Splitter] = [_measurements, _tokens, _asymmetric, _wide_gaps]
 
     def even_width(splitter: Splitter) -> int:
         width = len(splitter(lines[0]))
@@ -161,13 +196,15 @@ def _choose_splitter(body: dict[int, str], headings: list[str]) -> tuple[Splitte
         return width if is_even and (width > 1 or usual == 1) else 0
 
     is_headed = familiarity(_tokens(header)) > 1
-    spaced: list[Splitter] = [partial(_with_spaced_text, n) for n in named[:2] if n > 1]
-    for splitter in splitters + spaced:
-        if len(splitter(lines[0])) in named and (width := even_width(splitter)):
-            return splitter, width, spans
+    for width in dict.fromkeys(count for count in named if count > 1):
+        spaced = [partial(_with_spaced_text, width, split=s) for s in (_measurements, _asymmetric)]
+        joined = _joining_names(spans, width, sample)
+        for splitter in [partial(_sliced, joined), *splitters, *spaced]:
+            if len(splitter(lines[0])) == width and even_width(splitter):
+                return splitter, width, joined
     fewest = min(len(_measurements(line)) for line in sample)
     unheaded: list[Splitter] = [] if is_headed else [partial(_with_spaced_text, max(fewest, 2))]
-    for splitter in splitters + unheaded:
+    for splitter in [partial(_sliced, spans), *splitters, *unheaded]:
         if width := even_width(splitter):
             return splitter, width, spans
     expected = named[0] if is_headed else usual
@@ -191,8 +228,10 @@ def split_rows(lines: list[str], first_line: int = 1) -> Iterator[Row]:
         elif not _RULE.fullmatch(line):
             content[number] = _TRAILING_COMMENT.sub("", line) if "#" in line else line
     is_data = _data_test(list(content.values()))
-    first = next((n for n in content if is_data(content[n])), None)
-    if first is None:
+    # A title may have as many numbers as a row, but it stands above the header.
+    header = next((n for n in islice(content, 30) if _is_header(content[n])), 0)
+    starts = (n for after in (header, 0) for n in content if n > after and is_data(content[n]))
+    if (first := next(starts, None)) is None:
         return
     last = next(n for n in reversed(content) if is_data(content[n]))
     above = {n: line for n, line in sorted((comments | content).items()) if n < first}
@@ -203,16 +242,23 @@ def split_rows(lines: list[str], first_line: int = 1) -> Iterator[Row]:
             # What follows the last whole row is a note, unless it starts as a row does.
             tokens = _measurements(line)
             return len(tokens) > 1 and sum(map(is_word, tokens)) < 2 and is_measurement(tokens[-1])
-        return line not in headings and any(map(is_measurement, _tokens(line)))
+        has_number = _NUMBER.search(line) or any(map(is_measurement, _tokens(line)))
+        return bool(has_number) and line not in headings
 
     body = {n: line for n, line in content.items() if n >= first and is_row(n, line)} or {
         first: content[first]
     }
-    splitter, width, spans = _choose_splitter(body, headings)
+    names = max(reversed(headings), key=lambda line: familiarity(_tokens(line)), default="")
+    body = _with_whole_angles(body, names)
+    splitter, width, spans = _choose_splitter(body, names)
     for number, line in sorted((comments | content).items()):
         if number in body:
-            yield Row(number, splitter(line))
+            yield Row(number, splitter(body[number]))
         elif line in headings:
-            yield Row(number, _heading(line, width, spans), number in comments)
+            yield Row(number, _heading(line, width, spans), number in comments, line)
         else:
-            yield Row(number, _tokens(line) if number in comments else [line], number in comments)
+            is_second_header = (
+                first < number < last and _is_header(line) and len(_tokens(line)) == width
+            )
+            cells = _tokens(line) if number in comments or is_second_header else [line]
+            yield Row(number, cells, number in comments, line)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from scalerel.catalogue.error_bars import is_percent, read_flags
+from scalerel.catalogue.error_bars import is_fraction, is_percent, read_flags
 from scalerel.catalogue.markup import plain
 from scalerel.catalogue.table import Column
 from scalerel.request import Axis
@@ -14,10 +14,12 @@ from scalerel.request import Axis
 Role = Literal["error", "low", "high"]
 
 _PLAINLY_ERROR = r"err(?:or)?s?|unc(?:ert(?:aint(?:y|ies))?)?|stdd?(?:ev|err)?|±"
-_ERROR = rf"(?:{_PLAINLY_ERROR}|1?sig(?:ma)?|delta|sd|se|pm|er|e|d|s|σ|δ)"
+_ERROR = (
+    rf"(?:(?:{_PLAINLY_ERROR})(?:[12]|9[05])?|stat|syst?|1?sig(?:ma)?|delta|sd|se|pm|er|e|d|s|σ|δ)"
+)
 _LOW = r"minus|neg(?:ative)?|lower|low|lo|min|down|dn|dw|inf|left|lb|ll|[pq]?16|[-mlnd]"
 _HIGH = r"plus|pos(?:itive)?|upper|upp?|high|hi|max|sup|right|ub|ul|[pq]?84|[+puh]"
-_FILLER = r"(?:bound|limit|lim|ci|68|stat|tot|on|of|in|dex)*"
+_FILLER = r"(?:bound|limit|lim|ci|68|stat|syst?|tot|on|of|in|dex|rel(?:ative)?|frac(?:tional)?)*"
 _PERCENT = r"percent(?:age)?|perc|pct|pc|%"
 _AFFIX = re.compile(
     rf"{_FILLER}(?:{_PERCENT})?{_ERROR}??(?:(?P<low>{_LOW})|(?P<high>{_HIGH}))?{_ERROR}?"
@@ -26,13 +28,16 @@ _AFFIX = re.compile(
 _LIMIT_AFFIX = re.compile(
     r"(?:is|flag)?(?:l|ul|uplim|upp(?:er)?lim(?:it)?|upper|lim(?:it)?|cens(?:ored)?)(?:flag)?"
 )
-_BEST_VALUE = re.compile(r"^(?:log(?:10)?|lg)|(?:value|val|best|median|med|mean|mode|[pq]50)$")
+_BEST_VALUE = re.compile(
+    r"^(?:log(?:10)?|lg)|(?:value|val|best|median|med|mean|mode|[pq]50|4[0-6])$"
+)
 
 
 @lru_cache(maxsize=8192)
 def words(name: str) -> str:
     """A name as lower-case words and numbers: "l 500 err +" for "L500_err+"."""
-    text = plain(name).lower().replace("+/-", "±").replace("+-", "±")
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", plain(name))
+    text = text.lower().replace("+/-", "±").replace("+-", "±")
     return " ".join(re.findall(r"[^\W\d_]+|\d+|[+±%]|(?<![^\W_])-|-(?![^\W_])", text))
 
 
@@ -72,6 +77,17 @@ def _role(affixes: list[str]) -> Role | None:
     return None
 
 
+def _could_be_errors(column: Column) -> bool:
+    if not column.numeric or column.missing.all() or is_fraction(column):
+        return False
+    # "L_ul" may be an upper bound or a flag.
+    return (
+        is_error_column(column)
+        or not np.isin(column.numbers[~column.missing], (0, 1)).all()
+        or not re.search("lim|ul", _key(column))
+    )
+
+
 def _by_name(value: Column, columns: list[Column], base: str) -> dict[Column, Role]:
     stems = {column.stem for column in columns}
     # The CDS convention, in which case alone tells the two sides apart.
@@ -85,8 +101,7 @@ def _by_name(value: Column, columns: list[Column], base: str) -> dict[Column, Ro
         if column is not value
         and not any(twin in column.stem and value.stem not in column.stem for twin in twins)
         and (role := sides.get(column.stem) or _role(_affixes(_key(column), base)))
-        and column.numeric
-        and not column.missing.all()
+        and _could_be_errors(column)
     }
 
 
@@ -94,15 +109,15 @@ def _by_position(value: Column, columns: list[Column]) -> dict[Column, Role]:
     """Errors that follow their value under a name such as "err", or under its initial."""
     found: dict[Column, Role] = {}
     start = columns.index(value) + 1
-    base = _BEST_VALUE.sub("", _key(value)).removeprefix("k")
+    base = re.sub("^kb?(?=t)", "", _BEST_VALUE.sub("", _key(value)))
     for column in columns[start : start + 2]:
         key = re.sub(r"\.\d$", "", column.stem)
         key = words(key).replace(" ", "")
         affixes = [affix for n in range(1, len(base) + 1) for affix in _affixes(key, base[:n])]
-        role = _role([key] * (len(key) > 1 or not key.isalpha()) + affixes)
+        role = _role(affixes + [key] * (len(key) > 1 or not key.isalpha()))
         if column.ucd.lower().startswith("stat.error"):
             role = role or ("high" if "stat.max" in column.ucd else "error")
-        if not (role and column.numeric):
+        if not (role and _could_be_errors(column)):
             break
         found[column] = role
     return found
@@ -160,6 +175,10 @@ def error_readings(value: Column, columns: list[Column]) -> list[Axis]:
         # "DL" beside "L_err" is a distance.
         plain_ = [column for column in plain_ if is_error_column(column)] or plain_
         readings = [{"error": column.name, "percent": _in_percent(column)} for column in plain_]
+        if len(plain_) == 2 and len({re.sub(r"\d+$", "", _key(c)) for c in plain_}) == 1:
+            # "err1" and "err2" do not say which side is which.
+            low, high = sorted(plain_, key=lambda column: not np.any(column.numbers < 0))
+            readings = _pair_readings(value, low, high) + _pair_readings(value, high, low)
     return [Axis(value=value.name, **reading) for reading in readings or [{}]]
 
 

@@ -1,5 +1,6 @@
 """The mapping that a catalogue's names, units and values suggest."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -79,13 +80,15 @@ def _doubt_errors(catalogue: Catalogue, readings: list[Axis]) -> tuple[str, list
     known = (plus > 0) & (value > 0)
     if not known.any():
         return None
-    size = np.median(plus[known] if axis.log else plus[known] / value[known])
+    with np.errstate(over="ignore"):
+        size = np.median(plus[known] if axis.log else plus[known] / value[known])
     if 1e-6 < size < 1:
         return None
     message = (
         f'The errors of "{axis.value}" are too {"large" if size >= 1 else "small"} for its unit.'
     )
-    return message, [axis] if axis.log else [axis.model_copy(update={"percent": True}), axis]
+    could_be_percent = not axis.log and 0.5 < np.median(plus[known]) < 100
+    return message, [axis.model_copy(update={"percent": True})] * bool(could_be_percent) + [axis]
 
 
 def _with_hubble_constant(columns: Columns) -> Columns:
@@ -126,11 +129,23 @@ def _mapping(
             if not (settled.log and axis.percent)
         ]
         questions.append(Question(field=f"{which}.error", message=message, choices=choices))
-    return _with_hubble_constant(columns), questions
+    columns = _with_hubble_constant(columns)
+    if re.search(r"(?i)(?<![a-z])E_?\(?z\b", f"{y.name} {y.description}"):
+        message = (
+            f'"{y.name}" seems to be scaled by E(z) already. If it is L/E(z), set y_ez_power to 0, '
+            "or it is divided twice."
+        )
+        choice = Choice(label=f"Use {y.name}", columns=columns)
+        questions.append(Question(field="y.value", message=message, choices=[choice]))
+    return columns, questions
 
 
 def _label(column: Column, axis: Axis | None) -> str:
-    unit = f" ({scales.Scale(axis.unit, axis.log)})" if axis and axis.unit else ""
+    unit = (
+        f" ({scales.Scale(axis.unit, axis.log)})"
+        if axis and axis.unit and column.name == column.stem
+        else ""
+    )
     return f"{column.name}{unit}{': ' * bool(column.description)}{column.description[:80]}"
 
 

@@ -11,7 +11,7 @@ from scalerel.request import Cosmology
 
 _H0 = re.compile(r"\bH_?[0o]\s*[=:]\s*(\d+(?:\.\d+)?)", re.I)
 _MATTER = re.compile(r"(?:\bOmega|Ω|\bO)_?(?:m|matter)(?:[_,]?0)?\s*[=:]\s*(0?\.\d+)", re.I)
-_EXCISED = re.compile(r"\b(?:lx?)?(?:bol)?(?:cex?|nc)\b|excis|\bno ?core|\b0 15 1 (?:0 )?r")
+_EXCISED = re.compile(r"\b(?:lx?)?(?:bol)?(?:cex?|nc|exc)\b|excis|\bno ?core|\b0 15 1 (?:0 )?r")
 _INCLUDED = re.compile(r"\b(?:lx?)?cin\b|core includ|(?:not|non) (?:core )?excis")
 
 
@@ -19,6 +19,10 @@ def _band(text: str) -> str | None:
     if re.search(r"(?i)bol(?:o|ometric)?(?![a-z])", text):
         return "bolometric"
     band = BAND.search(re.sub(r"(?<=\d)_(?=\d)", "-", text).replace("_", " "))
+    # In a name, as in "Lx500_0.5-2.0", the keV goes without saying.
+    band = band or re.search(r"^\S*?(?<![\d.])(0\.\d+)[-_]([1-9]\d*\.\d)", text)
+    if band and float(band[1]) <= 0.1 and float(band[2]) >= 50:
+        return "bolometric"
     return f"{band[1]}-{band[2]} keV" if band else None
 
 

@@ -12,21 +12,22 @@ _LOG = r"(?:log ?(?:10)?|lg) ?"
 _NAMES = {
     "x": re.compile(
         rf"(?:{_LOG})?(?:k ?b? ?)?t"
-        r"(?:x|gas|icm|spec|sl|mw|ew|ce|cx|nc|vir|cl|xmm|obs|kev|mean|r)*\b.*"
+        r"(?:x|gas|icm|spec|sl|mw|ew|ce|cx|nc|vir|cl|xmm|obs|kev|mean|ap|r)*\b.*"
         r"|.*\b(?:k ?t|tx|temp|temperat\w+)\b.*"
     ),
     "y": re.compile(
-        rf"(?:{_LOG})?l(?:x|bolo?|soft|hard|cex?|cin|nc|tot|obs|xxl|r(?= \d))*\b.*"
+        rf"(?:{_LOG})?l(?:x|bolo?|soft|hard|cex?|cin|nc|tot|obs|xxl|ap|r(?= \d))*\b.*"
         rf"|.*\b(?:{_LOG})?(?:lx|lbol|lumi?|luminos\w+)\b.*"
     ),
 }
 _DESCRIPTIONS = {"x": "temperature", "y": "luminosity"}
+_INITIALS = {"x": "T", "y": "L"}
 _UCDS = {"x": "phys.temperature", "y": "phys.luminosity"}
-_NOT_A_VALUE = r"flag|type|ref|src|source|qual\w*|method|note|ratio|snr|sn|n|f|q"
+_NOT_A_VALUE = r"flag|type|ref|src|source|qual\w*|method|note|ratio|snr|sn|n|f|q|\w*lim(?:it)?|ul"
 _OTHER_THINGS = {
     "x": re.compile(rf"\b(?:{_NOT_A_VALUE}|exp\w*|cool|time|eff|start|stop|dyn|age)\b"),
     "y": re.compile(
-        rf"\b(?:{_NOT_A_VALUE}|dist\w*|opt\w*|radio|ir|uv|k|ha|halpha|bcg|agn|gal|ii|star\w*)\b"
+        rf"\b(?:{_NOT_A_VALUE}|dist\w*|opt\w*|l?(?:rad|radio|ir|uv|k|ha|halpha)|bcg|agn|gal|ii|star\w*)\b"
     ),
 }
 _REDSHIFT = re.compile(
@@ -77,7 +78,11 @@ def candidates(columns: list[Column], which: Which) -> list[Column]:
         and not (has_latitude and column.stem == "l")
     ]
     for resembles in (
-        lambda c: named_like(c.stem, which) or c.ucd.lower().startswith(_UCDS[which]),
+        lambda c: (
+            named_like(c.stem, which)
+            or c.ucd.lower().startswith(_UCDS[which])
+            or (c.stem[0] == _INITIALS[which] and canonical_factor(c.unit, which) is not None)
+        ),
         lambda c: _DESCRIPTIONS[which] in c.description.lower(),
         lambda c: canonical_factor(c.unit, which) is not None,
     ):

@@ -90,11 +90,14 @@ def _error_doubts(catalogue: Catalogue, axis: Axis) -> Iterator[tuple[str, str, 
     quoted = " and ".join(f'"{name}"' for name in names)
     present = ~np.isnan(value.numbers + low.numbers + high.numbers)
     count = np.count_nonzero(present)
-    zeros = np.count_nonzero(present & (low.numbers == 0) & (high.numbers == 0))
+    # Beside a value of 10⁴⁴, an error of 0.1 is zero too.
+    is_relative = axis.log or axis.percent or error_bars.is_percent(low) or error_bars.is_dex(low)
+    negligible = 0 if is_relative else 1e-12 * np.abs(value.numbers)
+    zeros = np.count_nonzero(present & (np.abs(low.numbers) + np.abs(high.numbers) <= negligible))
     if count and zeros >= _NEARLY_ALL * count:
         yield (
-            f"{quoted}: {zeros} of {count} errors are zero. They would count as exact "
-            "measurements, and any real errors as intrinsic scatter.",
+            f"{quoted}: {zeros} of {count} errors are zero or negligible. They would count as "
+            "exact measurements, and any real errors as intrinsic scatter.",
             "",
             {},
         )
