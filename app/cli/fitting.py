@@ -1,6 +1,7 @@
 """The commands that fit, compare and export."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 
 import scalerel
 from scalerel.app.cli import UNCONVERGED, inputs, pool
@@ -32,11 +33,11 @@ def _fit_all(catalogue: Catalogue, request: ComparisonRequest, options: Namespac
     return scalerel.compare([results[index] for index in sorted(results)])
 
 
-def _save(subject: Result | Comparison, options: Namespace) -> None:
+def _save(subject: Result | Comparison, options: Namespace, overlays: Sequence[str] = ()) -> None:
     from scalerel.exports import save
 
     with warnings_as_remarks():
-        files = save(subject, options.out, options.images)
+        files = save(subject, options.out, options.images, overlays)
     say(f"Wrote {len(files)} files in {options.out}")
 
 
@@ -78,4 +79,7 @@ def compare(options: Namespace) -> int:
 
 def export(options: Namespace) -> None:
     results = inputs.read_results(options.result)
-    _save(results[0] if len(results) == 1 else scalerel.compare(results), options)
+    subject = results[0] if len(results) == 1 else scalerel.compare(results)
+    _save(
+        subject, options, [name for name in ("self_similar", "published") if getattr(options, name)]
+    )

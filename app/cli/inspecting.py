@@ -46,6 +46,8 @@ def inspect(options: Namespace) -> None:
     for question in found.questions:
         lines += ["", f"Question: {question.message}"]
         lines += [f"  - {choice.label}" for choice in question.choices]
+    if found.questions:
+        lines += ["", "`scalerel fit FILE --accept` takes the first answer to each question."]
     if found.problems:
         lines += ["", "Problems:", *(f"  - {problem}" for problem in found.problems)]
     print(printable("\n".join(lines)))

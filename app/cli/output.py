@@ -29,7 +29,7 @@ def refuse(refusal: InputError) -> None:
         say("\nChoices:")
         for number, choice in enumerate(choices, 1):
             say(f"  {number}. {choice['field']}: {choice['label']}")
-        say("\nAdd --accept for the likeliest reading, or --choose N for another.")
+        say("\nAdd --accept for the first choice of each, or --choose N once for each other one.")
     elif choices:
         more = [f"and {len(choices) - MOST_CHOICES} more"] * (len(choices) > MOST_CHOICES)
         say("Choices: " + ", ".join([*map(str, choices[:MOST_CHOICES]), *more]))

@@ -92,7 +92,7 @@ def _add_request(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="N",
-        help="answer a question about the columns with its choice N",
+        help="answer a question with choice N, and accept the likeliest for the rest",
     )
     add(
         "--set",
@@ -153,8 +153,11 @@ def _add_result_commands(command: Any) -> None:
     _add_saving(parser)
 
     parser = command("export", "fitting:export", "write the exports of a saved result")
-    parser.add_argument("result", type=Path, metavar="RESULT", help=_RESULT)
+    add = parser.add_argument
+    add("result", type=Path, metavar="RESULT", help=_RESULT)
     _add_saving(parser, required=True)
+    add("--self-similar", action="store_true", help="draw the self-similar slope over the relation")
+    add("--published", action="store_true", help="draw the paper's bolometric relations over it")
 
     parser = command("predict", "predicting:predict", "predict one quantity from the other")
     add = parser.add_argument

@@ -4,13 +4,14 @@ import json
 import re
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from scalerel.app.cli.output import is_mapping_question, say
 from scalerel.catalogue import Catalogue, read_band_table, read_completeness, resolve_columns
 from scalerel.errors import InputError
-from scalerel.request import ComparisonRequest, FitRequest
+from scalerel.request import Columns, ComparisonRequest, FitRequest
 
 Request = FitRequest | ComparisonRequest
 _RULE = re.compile(r"\s*(.+?)\s*(==|!=|<=|>=|<|>|=)\s*(.+?)\s*")
@@ -122,30 +123,62 @@ def _parse(fields: dict[str, Any]) -> Request:
     return FitRequest.parse(shared, model=request.models[0])
 
 
-def _answer(catalogue: Catalogue, request: Request, options: Namespace) -> dict[str, Any]:
+def _differences(mapping: dict[str, Any], usual: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in mapping.items():
+        if name in ("x", "y"):
+            yield from ((f"{name}.{field}", new) for field, new in _differences(value, usual[name]))
+        elif value != usual[name]:
+            yield name, value
+
+
+def _chosen(question: InputError, numbers: list[int]) -> dict[str, Any]:
+    """The likeliest mapping with these answers, numbered as the refusal lists them."""
+    assert question.request is not None
+    choices = question.choices if question.choices and is_mapping_question(question) else []
+    usual, columns = (Columns.parse(question.request["columns"]).model_dump() for _ in range(2))
+    answered: dict[str, int] = {}
+    # A column is chosen before its unit, which the list also has in that order.
+    for number in sorted(set(numbers)):
+        if not 1 <= number <= len(choices):
+            question.message = f"There is no choice {number}. {question.message}"
+            raise question
+        choice = choices[number - 1]
+        if (other := answered.setdefault(choice["field"], number)) != number:
+            raise InputError(f"Choices {other} and {number} answer one question. Keep one.")
+        mapping = Columns.parse(choice["columns"]).model_dump()
+        changes = dict(_differences(mapping, usual))
+        if choice["field"].endswith(".unit"):
+            which = choice["field"].removesuffix(".unit")
+            changes |= {f"{which}.{name}": mapping[which][name] for name in ("unit", "log")}
+        for path, value in changes.items():
+            _put(columns, path, value)
+    return columns
+
+
+def _resolved(catalogue: Catalogue, request: Request) -> dict[str, Any]:
+    """A question that an answer brings up has no numbers: those belong to the first list."""
+    try:
+        return resolve_columns(catalogue, request).model_dump(exclude_defaults=True)
+    except InputError as question:
+        if question.choices and is_mapping_question(question):
+            question.choices = [choice["label"] for choice in question.choices]
+        raise
+
+
+def _mapping(catalogue: Catalogue, request: Request, options: Namespace) -> dict[str, Any]:
     """The mapping, with the questions about it answered as the flags say."""
-    answers = list(options.choose)
-    while True:
-        try:
-            resolved = resolve_columns(catalogue, request)
-            break
-        except InputError as question:
-            choices = question.choices if is_mapping_question(question) else None
-            if answers and choices:
-                if not 1 <= (number := answers.pop(0)) <= len(choices):
-                    question.message = f"There is no choice {number}. {question.message}"
-                    raise
-                columns = choices[number - 1]["columns"]
-                say(f"Chosen: {choices[number - 1]['label']}")
-            elif options.accept and question.request:
-                columns = question.request["columns"]
-                say(f"{question.message}\nAccepted: {json.dumps(columns)}")
-            else:
-                raise
-            request = request.parse(request, columns=columns)
-    if answers:
-        raise InputError(f"No question is left for --choose {answers[0]}. Remove it.")
-    return resolved.model_dump(exclude_defaults=True)
+    try:
+        columns = resolve_columns(catalogue, request).model_dump(exclude_defaults=True)
+    except InputError as question:
+        if not (question.request and (options.accept or options.choose)):
+            raise
+        answered = request.parse(request, columns=_chosen(question, options.choose))
+        columns = _resolved(catalogue, answered)
+        say(f"Columns: {json.dumps(columns, ensure_ascii=False)}")
+        return columns
+    if options.choose:
+        raise InputError("The columns raise no question. Remove --choose.")
+    return columns
 
 
 def build_request(catalogue: Catalogue, options: Namespace) -> Request:
@@ -158,7 +191,9 @@ def build_request(catalogue: Catalogue, options: Namespace) -> Request:
     for path, value in changes:
         if (path, value) not in later:
             _put(fields, path, value)
-    fields["columns"] = _answer(catalogue, _parse(fields), options)
-    for path, value in later:
-        _put(fields, path, value)
+    fields["columns"] = _mapping(catalogue, _parse(fields), options)
+    if later:
+        for path, value in later:
+            _put(fields, path, value)
+        fields["columns"] = _resolved(catalogue, _parse(fields))
     return _parse(fields)

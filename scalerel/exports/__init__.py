@@ -1,7 +1,7 @@
 """Results as tables, data files, images and reports."""
 
 from scalerel.exports.files import Export, comparison_exports, excluded_csv, fit_exports
-from scalerel.exports.folders import save
+from scalerel.exports.folders import save, save_figure
 from scalerel.exports.parameters import parameter_rows
 from scalerel.exports.scripts import recipes
 from scalerel.exports.summaries import html_summary, text_summary
@@ -15,5 +15,6 @@ __all__ = [
     "parameter_rows",
     "recipes",
     "save",
+    "save_figure",
     "text_summary",
 ]

@@ -14,10 +14,10 @@ _RANKING = ("waic", "wbic", "loo", "ln_evidence")
 _SUBSAMPLE_COLUMNS = (
     "alpha",
     "beta",
+    "beta_break",
     "sigma",
     "total_evolution",
     "expected_evolution",
-    "beta_break",
     "expected_evolution_break",
 )
 

@@ -90,17 +90,30 @@ def _documents(subject: Subject, summary_name: str) -> dict[str, Export]:
     }
 
 
-def printed_figures(subject: Subject) -> dict[str, tuple[str, Callable[[], go.Figure]]]:
-    """By name, each figure's title and what draws it for print."""
-    if isinstance(subject, Comparison):
+def _printed(name: str, fits: Sequence[Result], overlays: Sequence[str]) -> go.Figure:
+    first, *others = fits
+    options = dict.fromkeys(overlays if name == "relation" else (), True)
+    options["all_points"] = first.n <= MOST_VECTOR_POINTS and name in _WITH_POINTS
+    return figures.figure(name, first, others=others, journal=True, **options)
+
+
+def printed_figures(
+    subject: Subject, overlays: Sequence[str] = ()
+) -> dict[str, tuple[str, Callable[[], go.Figure]]]:
+    """By name, each figure's title and what draws it for print.
+
+    `overlays` are options of the relation's figure: "self_similar" and "published".
+    """
+    if isinstance(subject, Result):
+        fits, titles, found = [subject], figures.FIT_FIGURES, {}
+    else:
+        fits = about.best_fits(subject)
+        titles = about.OVERLAID if len(fits) > 1 else {}
         draw = partial(figures.comparison_figure, comparison=subject, journal=True)
         names = figures.comparison_figure_names(subject)
-        return {name: (figures.COMPARISON_FIGURES[name], partial(draw, name)) for name in names}
-    everything = subject.n <= MOST_VECTOR_POINTS
-    draw = partial(figures.figure, result=subject, journal=True)
-    return {
-        name: (title, partial(draw, name, all_points=everything and name in _WITH_POINTS))
-        for name, title in figures.FIT_FIGURES.items()
+        found = {name: (figures.COMPARISON_FIGURES[name], partial(draw, name)) for name in names}
+    return found | {
+        name: (title, partial(_printed, name, fits, overlays)) for name, title in titles.items()
     }
 
 

@@ -80,8 +80,21 @@ def write_files(
     return [*files, *pictures]
 
 
+def save_figure(figure: go.Figure, path: str | os.PathLike[str]) -> None:
+    """Write a figure that was made with `journal=True`, in the format that the name ends in."""
+    path = Path(path)
+    if (kind := path.suffix.lower().removeprefix(".")) not in images.MEDIA_TYPES:
+        raise InputError(f"{path} must end in .pdf, .svg or .png.")
+    if not figure.to_dict()["layout"].get("meta"):
+        raise InputError("Make the figure with journal=True, which gives it a width in print.")
+    _write(path, images.render([(figure, kind)])[0])
+
+
 def save(
-    subject: Subject, folder: str | os.PathLike[str], image_formats: Sequence[str] = ("pdf",)
+    subject: Subject,
+    folder: str | os.PathLike[str],
+    image_formats: Sequence[str] = ("pdf",),
+    overlays: Sequence[str] = (),
 ) -> list[Path]:
     """Write every export. Without Chrome the figures are left out, with a warning that says so."""
     folder = Path(folder)
@@ -96,7 +109,7 @@ def save(
         # There may be 200 sub-samples. The rest of their exports can be made from these two.
         if part is subject or (isinstance(part, Result) and not part.request.subsample):
             names += exports
-            drawn = printed_figures(part)
+            drawn = printed_figures(part, overlays)
             figures |= {place / "figures" / name: draw for name, (_, draw) in drawn.items()}
         files |= {place / exports[name].filename: exports[name].build for name in names}
     return write_files(files, figures, image_formats)

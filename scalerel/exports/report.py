@@ -53,6 +53,11 @@ def _comparison_section(comparison: Comparison) -> _Section:
         (figures.COMPARISON_FIGURES[name], _embedded(figures.comparison_figure(name, comparison)))
         for name in figures.comparison_figure_names(comparison)
     ]
+    if len(best := about.best_fits(comparison)) > 1:
+        drawn += [
+            (title, _embedded(figures.figure(name, best[0], others=best[1:])))
+            for name, title in about.OVERLAID.items()
+        ]
     return _Section("Comparison", drawn, comparison_tables(comparison))
 
 

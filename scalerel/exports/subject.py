@@ -5,6 +5,9 @@ from scalerel.figures import labels
 from scalerel.result import Result
 
 Subject = Result | Comparison
+MOST_OVERLAID = 3
+OVERLAID = {"relation": "The best models' relations", "corner": "The best models' posteriors"}
+"""The figures of a fit that a comparison has too, with its best models laid over each other."""
 
 
 def named_fits(subject: Subject) -> list[tuple[str, Result]]:
@@ -21,6 +24,12 @@ def leading_fit(subject: Subject) -> tuple[str, Result]:
     if isinstance(subject, Comparison) and subject.table:
         return subject.table[0].label, subject.fits[subject.table[0].fit]
     return named_fits(subject)[0]
+
+
+def best_fits(comparison: Comparison) -> list[Result]:
+    """The few that are laid over each other in figures, the leading fit first."""
+    rows = [row for row in comparison.table if row.group == comparison.table[0].group]
+    return [comparison.fits[row.fit] for row in rows[:MOST_OVERLAID]]
 
 
 def warnings(subject: Subject) -> list[str]:
@@ -50,8 +59,11 @@ def notes(subject: Subject) -> list[str]:
     about: dict[str, list[str]] = {}
     for fit in fits:
         for note in fit.notes:
-            about.setdefault(note, []).append(labels.fit_name(fit).removeprefix("Model "))
+            part = fit.request.subsample
+            about.setdefault(note, []).append(fit.model + (f" ({part.label})" if part else ""))
     return [
-        note if len(names) == len(fits) else f"Model {'; '.join(names)}: {note}"
+        note
+        if len(names) == len(fits)
+        else f"Model{'s' * (len(names) > 1)} {', '.join(names)}: {note}"
         for note, names in about.items()
     ]

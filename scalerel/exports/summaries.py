@@ -32,7 +32,7 @@ def _content(subject: Subject) -> tuple[list[Table], list[str]]:
         tables = [parameter_table(subject), criteria_table(about.named_fits(subject))]
         return list(filter(None, tables)), about.notes(subject)
     tables = [short_table(about.named_fits(subject)), *comparison_tables(subject)]
-    return list(filter(None, tables)), [*about.notes(subject), subject.verdict]
+    return list(filter(None, tables)), [subject.verdict, *about.notes(subject)]
 
 
 def text_blocks(above: list[str], tables: list[Table], below: list[str]) -> str:

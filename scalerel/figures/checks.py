@@ -99,10 +99,10 @@ def predictive(result: Result, *, journal: bool = False) -> go.Figure:
         marker = {"color": INK, "size": 6}
         observed = {"x": centres, "y": checks[f"{key}_observed"], "mode": "markers"}
         panel.add(observed | {"marker": marker, "name": "Sample", "hoverinfo": "y"})
-    sheet.notes.append(
-        f"{len(replicated)} replicas drawn from the fit, with the sample's redshifts, errors and "
-        "selection"
-    )
+    shared = "redshifts, " * ("z" in result.objects) + "errors and selection"
+    sheet.notes.append(f"{len(replicated)} replicas drawn from the fit, with the sample's {shared}")
+    if result.objects["upper_limit"].any():
+        sheet.notes.append("Upper limits are not counted")
     return sheet.finish_fit([result], 660)
 
 

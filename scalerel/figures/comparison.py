@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from scalerel.comparison.records import Comparison, Row, SubsampleRow
+from scalerel.comparison.records import Comparison, Row
 from scalerel.errors import InputError
 from scalerel.figures import labels
-from scalerel.figures.rounding import offsets, with_error, with_intervals
+from scalerel.figures.rounding import offsets, percent, with_error, with_intervals
 from scalerel.figures.sheet import (
     BLUE,
     GREEN,
@@ -26,7 +26,7 @@ from scalerel.figures.sheet import (
     spans,
 )
 from scalerel.figures.typeset import escape, symbol
-from scalerel.result import Result
+from scalerel.result import Mode, Result
 
 _CRITERIA = {
     "waic": ("ΔWAIC", BLUE, "circle"),
@@ -106,20 +106,31 @@ def differences(comparison: Comparison, *, journal: bool = False) -> go.Figure:
 
 
 def _add_estimates(
-    panel: Panel, table: list[SubsampleRow], name: str, colour: str, shape: str, shift: float
+    panel: Panel, fits: list[Result], name: str, colour: str, shape: str, shift: float
 ) -> list[float]:
-    found = {place: row.estimates[name] for place, row in enumerate(table) if name in row.estimates}
+    """A point for each fit, or for each of its two modes. Returns the ends of their bars."""
+    found = [
+        (place, part)
+        for place, fit in enumerate(fits)
+        if (estimate := (fit.parameters | fit.derived).get(name))
+        for part in estimate.modes or [estimate]
+    ]
     if not found:
         return []
+    places, parts = zip(*found, strict=True)
     title = symbol(name).html
     if name.startswith("expected"):
         title = f"Self-similar, {title}"
-    hover = [f"{title} = {with_intervals(estimate).plain}" for estimate in found.values()]
-    below, above = zip(*(offsets(e.median, e.interval68) for e in found.values()), strict=True)
-    place = {"x": [estimate.median for estimate in found.values()], "y": np.add(list(found), shift)}
+    hover = [
+        f"{title} = {with_intervals(part).plain}"
+        + (f" ({percent(part.share).html} of draws)" if isinstance(part, Mode) else "")
+        for part in parts
+    ]
+    below, above = zip(*(offsets(part.median, part.interval68) for part in parts), strict=True)
+    place = {"x": [part.median for part in parts], "y": np.add(places, shift)}
     bars = error_bars(list(below), list(above), colour, 1.5)
     panel.add(_dots(title, colour, shape, hover) | place | {"error_x": bars})
-    return [end for estimate in found.values() for end in estimate.interval68]
+    return [end for part in parts for end in part.interval68]
 
 
 def subsamples(comparison: Comparison, *, journal: bool = False) -> go.Figure:
@@ -129,6 +140,7 @@ def subsamples(comparison: Comparison, *, journal: bool = False) -> go.Figure:
     sheet = Sheet(journal)
     models = list(dict.fromkeys(row.model for row in comparison.subsamples))
     table = sorted(comparison.subsamples, key=lambda row: models.index(row.model))
+    fits = [comparison.fits[row.fit] for row in table]
     names = [
         f"Model {row.model}, {escape(row.label)} ({row.n:,})"
         + "<br>(not converged)" * (not row.converged)
@@ -151,16 +163,22 @@ def subsamples(comparison: Comparison, *, journal: bool = False) -> go.Figure:
         scale = axis(nticks=6) | {"title": {"text": title, "standoff": 8}}
         panel = sheet.panel(scale, listing(names) | {"showticklabels": not across[0]}, across)
         _rule_rows(panel, ends)
-        reach = [end for kind in quantities[title] for end in _add_estimates(panel, table, *kind)]
+        reach = [end for kind in quantities[title] for end in _add_estimates(panel, fits, *kind)]
         if reach:
             sheet.layout[panel.x.replace("x", "xaxis")]["range"] = list(
                 padded(np.array(reach), 0.1)
             )
-    fits = [comparison.fits[row.fit] for row in table]
     if len(quantities) > 1 and any("gamma" in fit.fixed for fit in fits):
         sheet.notes.append("γ + 1 is drawn only where γ is free")
+    if any(
+        fit.parameters[name].modes
+        for fit in fits
+        for name in {"beta", "beta_break"} & {*fit.parameters}
+    ):
+        sheet.notes.append("Two points on one line are two modes")
     caption = [
         "Medians and 68% intervals, with the number of objects in brackets",
         labels.selection_statement(*labels.whole_sample(comparison.fits)),
     ]
-    return sheet.finish(caption, labels.warnings(*fits), 120 + 30 * len(table))
+    height = 70 + 36 * len(table) + sheet.legend_height(50)
+    return sheet.finish(caption, labels.warnings(*fits), height)

@@ -73,7 +73,9 @@ def add_fits(panel: Panel, result: Result, others: Sequence[Result]) -> None:
         curve = other.curve
         shade = band(curve["x"], curve["low68"], curve["high68"], name, tint(colour, 0.15))
         panel.add(shade | {"showlegend": False})
-        panel.add(line(curve["x"], curve["median"], name, colour, dash, 2))
+        panel.add(line(curve["x"], curve["median"], name, colour, dash, 2) | {"legendrank": 2})
+    if others and any(labels.has_term(fit, "gamma") for fit in (result, *others)):
+        panel.sheet.notes.append(f"The curves are at z = {result.request.reference_redshift:g}")
 
 
 def add_self_similar(panel: Panel, result: Result) -> None:

@@ -104,7 +104,7 @@ def add_measurements(panel: Panel, objects: Arrays, y_axis: Quantity, y_span: fl
     limits = subset(objects, objects["upper_limit"])
     if len(limits["x"]):
         tips = y_axis.shifted(limits["y"], -ARROW_LENGTH * y_span)
-        add_arrows(panel, limits, limits["x"], limits["y"], tips, x_errors=True)
+        add_arrows(panel, limits, limits["x"], limits["y"], tips, errors=True)
 
 
 def add_arrows(
@@ -114,17 +114,19 @@ def add_arrows(
     y: np.ndarray,
     tips: np.ndarray,
     *,
-    x_errors: bool = False,
+    errors: bool = False,
 ) -> None:
     """An arrow from each limit down to its tip."""
     group = {"name": "Upper limits", "legendgroup": "Upper limits"}
     heads = markers(panel, limits, x, tips, symbol="triangle-down", size=7)
     del heads["customdata"]
-    panel.add(heads | group)
     tails = markers(panel, limits, x, y, symbol="line-ew", line={"width": 1, "color": GREY})
     tails["error_y"] = error_bars(y - tips, np.zeros_like(y), GREY)
-    if x_errors:
+    if errors:
         tails["error_x"] = bars(limits["x_minus"], limits["x_plus"])
+        # A limit's own error, upwards only. A trace has one bar a point, and the tail's is taken.
+        heads["error_y"] = bars(np.zeros_like(y), y + limits["y_plus"] - tips)
+    panel.add(heads | group)
     panel.add(tails | group)
 
 

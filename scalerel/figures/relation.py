@@ -186,5 +186,4 @@ def relation(
         overlays.add_self_similar(panel, result)
     if published:
         overlays.add_published(panel, result)
-    legend = 20 * ((len(sheet.listed) + 1) // 2) if journal else 60
-    return sheet.finish_fit([result, *others], (400 if journal else 500) + legend)
+    return sheet.finish_fit([result, *others], (400 if journal else 500) + sheet.legend_height(60))

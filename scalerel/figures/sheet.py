@@ -1,5 +1,6 @@
 """The look that all figures share: colours, axes, panels and the caption above them."""
 
+import math
 import re
 import textwrap
 from collections.abc import Sequence
@@ -36,6 +37,7 @@ COLUMN_PIXELS = 510
 PRINT_SCALE = 84 / 25.4 * 96 / COLUMN_PIXELS
 PAGE_PIXELS = round(COLUMN_PIXELS * 174 / 84)
 CAPTION_SIZE = 11
+LONGEST_IN_COLUMN = 23
 
 
 def tint(colour: str, opacity: float) -> str:
@@ -186,6 +188,13 @@ class Sheet:
         suffix = str(self._counts["y"] + 1) if self._counts["y"] else ""
         x_name = self.new_axis("x", x, across, f"y{suffix}")
         return Panel(self, x_name, self.new_axis("y", y, up, x_name))
+
+    def legend_height(self, usual: int) -> int:
+        """In print its entries stand in two columns, or in one if any is long."""
+        if not self.journal:
+            return usual
+        longest = max((len(re.sub("<.*?>", "", name)) for name in self.listed), default=0)
+        return 21 * math.ceil(len(self.listed) / (2 if longest <= LONGEST_IN_COLUMN else 1))
 
     def finish(
         self,

@@ -59,7 +59,7 @@ def _latex_character(character: str) -> str:
     if character in _LATEX:
         return _LATEX[character]
     if character in _MATHS:
-        return rf"\ensuremath{{{{}}{_MATHS[character]}}}"
+        return rf"\ensuremath{{{{{_MATHS[character]}}}}}"
     if character.isascii():
         return character
     letter, *marks = unicodedata.normalize("NFKD", character)
