@@ -57,6 +57,7 @@ interface CatalogueEntry {
   id: string;
   name: string;
   simulated: boolean;
+  created?: string;
   rows?: number;
 }
 
@@ -111,6 +112,8 @@ interface Job {
 }
 
 interface JobEntry extends Job {
+  model?: string;
+  n?: number | null;
   converged?: boolean | null;
   total?: number;
   unconverged?: number;

@@ -8,7 +8,8 @@ import { library } from "./library.js";
 
 /** @param {import("../router.js").Route} route */
 export async function view(route) {
-  const [vocabulary, stored] = await Promise.all([getVocabulary(), library(route)]);
+  const vocabulary = await getVocabulary();
+  const stored = await library(route, vocabulary.models);
   setTitle("Catalogues and fits");
   return h("div", { class: "split home" }, addCatalogue(vocabulary, route.signal), stored);
 }

@@ -29,7 +29,8 @@ async function fetchAll(q, limit, signal) {
   /** @type {[CatalogueEntry[], JobEntry[], JobEntry[]]} */
   const [catalogues, fits, comparisons] = await Promise.all([
     get(`/api/catalogues${queryOf({ q, limit })}`, signal),
-    get(`/api/fits${queryOf({ q, limit, standalone: true })}`, signal),
+    // A search also finds the fits inside comparisons.
+    get(`/api/fits${queryOf({ q, limit, standalone: !q })}`, signal),
     get(`/api/comparisons${queryOf({ q, limit })}`, signal),
   ]);
   /** @type {Entry[]} */
@@ -42,8 +43,11 @@ async function fetchAll(q, limit, signal) {
   return { catalogues, jobs, more };
 }
 
-/** @param {import("../router.js").Route} route */
-export async function library({ query, signal }) {
+/**
+ * @param {import("../router.js").Route} route
+ * @param {Model[]} models
+ */
+export async function library({ query, signal }, models) {
   const search = h("input", {
     type: "search",
     name: "q",
@@ -75,9 +79,13 @@ export async function library({ query, signal }) {
       return catalogues.find((listed) => listed.id === id) ?? { id, name, simulated };
     });
     const shown = new Map([...catalogues, ...owners].map((entry) => [entry.id, entry]));
-    const cards = [...shown.values()].map((catalogue) => {
+    /** @param {CatalogueEntry} catalogue */
+    const lastUsed = ({ id, created = "" }) =>
+      jobs.find((job) => job.catalogue_id === id)?.created ?? created;
+    const latestFirst = [...shown.values()].sort((a, b) => lastUsed(b).localeCompare(lastUsed(a)));
+    const cards = latestFirst.map((catalogue) => {
       const own = jobs.filter((job) => job.catalogue_id === catalogue.id);
-      const rows = own.map((job) => jobRow(job, ticks.box(job), reload));
+      const rows = own.map((job) => jobRow(job, models, ticks, reload));
       return catalogueCard(catalogue, rows, reload);
     });
     const older = () => {
@@ -162,19 +170,29 @@ function catalogueCard(catalogue, rows, reload) {
 
 /**
  * @param {Entry} job
- * @param {Child} tick
+ * @param {Model[]} models
+ * @param {ReturnType<typeof comparer>} ticks
  * @param {() => void} reload
  */
-function jobRow(job, tick, reload) {
+function jobRow(job, models, ticks, reload) {
+  const details = [
+    models.find(({ name }) => name === job.model)?.description,
+    job.n && count(job.n, "object"),
+    job.total && count(job.total, "fit"),
+  ];
+  const deleted = () => {
+    ticks.set(job.id, false);
+    reload();
+  };
   return h(
     "li",
-    {},
+    { class: "job" },
+    h("span", { class: "tick-space" }, ticks.box(job)),
     h(
       "div",
       { class: "actions" },
-      h("span", { class: "tick-space" }, tick),
       h("a", { href: `#/${job.collection}/${job.id}` }, job.name),
-      job.total != null && h("small", {}, count(job.total, "fit")),
+      h("small", {}, details.filter(Boolean).join(" · ")),
       statusBadge(job),
       unconvergedBadge(job.converged),
       job.unconverged ? badge(`${job.unconverged} unconverged`, "warning") : null,
@@ -183,7 +201,7 @@ function jobRow(job, tick, reload) {
       "div",
       { class: "actions" },
       h("small", {}, moment(job.created)),
-      manageButtons(job.collection, job, reload, reload),
+      manageButtons(job.collection, job, reload, deleted),
     ),
   );
 }
@@ -203,20 +221,24 @@ function comparer() {
   const actions = h("div", { class: "actions" }, compare);
   const bar = h("div", { class: "submit-bar stack", hidden: true }, status.element, actions);
 
+  /** @type {(id: string, on: boolean) => void} */
+  function set(id, on) {
+    if (on) ticked.add(id);
+    else ticked.delete(id);
+    bar.hidden = ticked.size === 0;
+    compare.disabled = ticked.size < 2;
+    compare.textContent =
+      ticked.size < 2 ? "Tick another fit to compare" : `Compare ${ticked.size} fits`;
+  }
+
   /** @param {Entry} job */
   function box({ id, name, collection, status }) {
     if (collection !== "fits" || status !== "completed") return null;
-    const onchange = () => {
-      if (!ticked.delete(id)) ticked.add(id);
-      bar.hidden = ticked.size === 0;
-      compare.disabled = ticked.size < 2;
-      compare.textContent =
-        ticked.size < 2 ? "Tick another fit to compare" : `Compare ${ticked.size} fits`;
-    };
+    const onchange = () => set(id, !ticked.has(id));
     const label = `Compare ${name}`;
     const naming = { name: id, title: "Tick to compare", "aria-label": label };
     return h("input", { type: "checkbox", checked: ticked.has(id), onchange, ...naming });
   }
 
-  return { box, bar };
+  return { box, set, bar };
 }

@@ -25,9 +25,13 @@ function richerThan(models, name) {
 }
 
 /** @param {import("./fit.js").Shown} shown */
-export function tab({ fit, vocabulary }) {
+export function tab({ fit, route, vocabulary }) {
   const richer = richerThan(vocabulary.models, fit.result.model);
-  const against = (richer.find(({ has_break }) => has_break) ?? richer[0])?.name;
+  const asked = richer.find(({ name }) => name === route.query.get("against"));
+  const against = (asked ?? richer.find(({ has_break }) => has_break) ?? richer[0])?.name;
+  const hint =
+    !["0", "0u"].includes(fit.result.model) &&
+    "To ask whether this fit's own break or evolution is chance, start from a fit without it.";
   const draft = new Draft({ against }, { mocks: 100, seed: 0 });
   const status = taskStatus();
   const start = () =>
@@ -48,10 +52,13 @@ export function tab({ fit, vocabulary }) {
       "each is fitted again. That shows each parameter's bias and coverage, and how often a richer ",
       "model is preferred as strongly as in your data when it is false.",
     ),
-    choiceField(draft, "against", "The richer model", [
-      ...choices,
-      [undefined, "None: only bias and coverage"],
-    ]),
+    choiceField(
+      draft,
+      "against",
+      "The richer model",
+      [...choices, [undefined, "None: only bias and coverage"]],
+      { hint },
+    ),
     fieldRow(
       numberField(draft, "mocks", "Mock catalogues", { whole: true }),
       numberField(draft, "seed", "Seed", { whole: true }),

@@ -23,8 +23,13 @@ export function exportPanel(path, repeatable) {
     "div",
     { class: "split" },
     card("Download", whenLoaded(get(`${path}/exports`), downloads)),
-    repeatable && card("Repeat this analysis", whenLoaded(get(`${path}/recipes`), recipes)),
+    repeatable && recipesCard(path),
   );
+}
+
+/** @param {string} path */
+export function recipesCard(path) {
+  return card("Repeat this analysis", whenLoaded(get(`${path}/recipes`), recipes));
 }
 
 /**
@@ -51,7 +56,10 @@ function downloads(files) {
     });
     return h("li", {}, title, h("div", { class: "actions" }, buttons), status.element);
   });
-  return h("ul", { class: "entries" }, lines);
+  return [
+    h("ul", { class: "entries" }, lines),
+    h("small", {}, "For SVG or PNG, with any overlays, use the buttons above each figure."),
+  ];
 }
 
 /** @param {Record<string, string>} texts */

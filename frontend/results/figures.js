@@ -53,7 +53,7 @@ export function fitFigure(shown, name, { switches = [], overlays, tools, onselec
     keepInAddress(settings.request);
     figure.redraw();
   });
-  return figure;
+  return { ...figure, settings };
 }
 
 /**
@@ -77,7 +77,10 @@ export function relationFigure(shown, overlays) {
       const on = lasso.ariaPressed !== "true";
       lasso.ariaPressed = String(on);
       figure.setDragMode(on ? "lasso" : "zoom");
-      fill(chosen, on && h("small", {}, "Draw around the points to leave out."));
+      // Objects that are not drawn could not be selected, and would stay in the refit unseen.
+      if (on && figure.settings.get("all_points") === false)
+        figure.settings.set("all_points", true);
+      onselect([]);
     },
     { class: "small", "aria-pressed": "false" },
   );
@@ -85,7 +88,8 @@ export function relationFigure(shown, overlays) {
   function onselect(rows) {
     const href = `${refitAddress("fits", fit)}&without=${rows}`;
     const label = `Refit without ${count(rows.length, "object")}`;
-    fill(chosen, rows.length > 0 && h("a", { class: "button primary small", href }, label));
+    const hint = lasso.ariaPressed === "true" && h("small", {}, "Draw around those to leave out.");
+    fill(chosen, rows.length ? h("a", { class: "button primary small", href }, label) : hint);
   }
   const tools = h("div", { class: "actions pushed" }, chosen, lasso);
   const figure = fitFigure(shown, "relation", { switches, overlays, tools, onselect });
@@ -100,7 +104,6 @@ export function cornerFigure(shown, overlays) {
   const hasPopulation = shown.fit.result.group === "joint";
   return fitFigure(shown, "corner", {
     switches: hasPopulation ? [["population", "The population's parameters too"]] : [],
-
     overlays,
   }).element;
 }

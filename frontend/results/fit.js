@@ -1,6 +1,6 @@
 // One fit: its progress, and then its result.
 
-import { follow, get, getVocabulary } from "../api.js";
+import { follow, get, getVocabulary, isActive } from "../api.js";
 import { fill, h } from "../ui/dom.js";
 import { math, prose } from "../ui/notation.js";
 import { count } from "../ui/numbers.js";
@@ -42,8 +42,14 @@ export async function view(route) {
   if (!first.result) fill(page, heading(first), h("p", {}, model?.description), progress.element);
   follow(path, first, route.signal, (fit) => {
     const { result } = fit;
-    if (result) fill(page, heading(fit), finished({ fit: { ...fit, result }, route, vocabulary }));
-    else progress.update(fit, `${fit.stage ?? "Starting"}…`);
+    if (result) {
+      fill(page, heading(fit), finished({ fit: { ...fit, result }, route, vocabulary }));
+      return;
+    }
+    progress.update(fit, `Fitting: ${fit.stage ?? "starting"}…`);
+    if (!isActive(fit)) {
+      page.append(whenLoaded(import("./export.js"), ({ recipesCard }) => recipesCard(path)));
+    }
   });
   return page;
 }
@@ -88,8 +94,7 @@ function finished(shown) {
 
 /** @param {Shown} shown */
 function relationTab(shown) {
-  const { id, result } = shown.fit;
-  const notes = result.notes.map((note) => h("li", {}, prose(note)));
+  const notes = shown.fit.result.notes.map((note) => h("li", {}, prose(note)));
   return h(
     "div",
     { class: "split wide-left" },
@@ -97,7 +102,7 @@ function relationTab(shown) {
     h(
       "div",
       { class: "stack" },
-      card("Parameters", whenLoaded(get(`/api/fits/${id}/rows`), relationTable)),
+      parameterCard("Parameters", shown.fit, relationTable),
       notes.length > 0 && card("Before you quote this", h("ul", { class: "notes" }, notes)),
     ),
   );
@@ -107,6 +112,18 @@ function relationTab(shown) {
 function posteriorsTab(shown) {
   return [
     cornerFigure(shown, otherFits),
-    card("All parameters", whenLoaded(get(`/api/fits/${shown.fit.id}/rows`), posteriorTable)),
+    parameterCard("All parameters", shown.fit, posteriorTable),
   ];
+}
+
+/**
+ * @param {string} title
+ * @param {FinishedFit} fit
+ * @param {(rows: ParameterRow[], result: Result) => Child} build
+ */
+function parameterCard(title, { id, result }, build) {
+  return card(
+    title,
+    whenLoaded(get(`/api/fits/${id}/rows`), (rows) => build(rows, result)),
+  );
 }

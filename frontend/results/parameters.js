@@ -7,6 +7,11 @@ import { badge } from "../ui/parts.js";
 import { table } from "../ui/table.js";
 
 const POPULATION = /mu$|^(offset|width_ratio|weight_ratio)_/;
+/** Each of these stands under the parameter that it gives in other terms. */
+const RESTATES = new Map([
+  ["normalisation", "alpha"],
+  ["sigma_ln", "sigma"],
+]);
 const INTERVALS = "Medians with equal-tailed 68.3% intervals.";
 
 /** @param {ParameterRow} row */
@@ -29,7 +34,33 @@ function value({ values, unit }) {
 function named({ symbol, meaning, unit }) {
   // The unit stands beside the value.
   const words = meaning.replace(` (${unit})`, "").replace(", in y's unit", "");
-  return [h("b", {}, math(symbol)), " ", h("span", { class: "muted" }, math(words))];
+  return [
+    h("b", { title: words, class: "unbroken" }, math(symbol)),
+    h("span", { class: "muted meaning" }, " ", math(words)),
+  ];
+}
+
+/**
+ * The rows in reading order, without those that say nothing about this model.
+ * @param {ParameterRow[]} rows
+ * @param {Result} result
+ */
+function relevant(rows, { fixed: held, request }) {
+  /** @param {string} name */
+  const has = (name) => rows.some((row) => row.name === name);
+  const hasBreak = has("beta_break");
+  /** @param {ParameterRow} row */
+  const place = ({ name }) => {
+    const parent = rows.findIndex((row) => row.name === RESTATES.get(name));
+    return parent < 0 ? rows.findIndex((row) => row.name === name) : parent + 0.5;
+  };
+  return rows
+    .filter(({ name }) => !(name in held) || name in request.priors)
+    .filter(({ name }) => has("total_evolution") || !name.startsWith("expected_evolution"))
+    .toSorted((first, second) => place(first) - place(second))
+    .map((row) =>
+      row.name === "beta" ? { ...row, meaning: hasBreak ? "slope above the break" : "slope" } : row,
+    );
 }
 
 /** @param {ParameterRow[]} rows */
@@ -41,9 +72,10 @@ function footnote(rows) {
 /**
  * The relation's own parameters, in brief.
  * @param {ParameterRow[]} rows
+ * @param {Result} result
  */
-export function relationTable(rows) {
-  const own = rows.filter(({ name }) => !POPULATION.test(name));
+export function relationTable(rows, result) {
+  const own = relevant(rows, result).filter(({ name }) => !POPULATION.test(name));
   const columns = [
     { title: "Parameter", cell: named },
     { title: "Value", cell: value, kind: "number" },
@@ -54,8 +86,9 @@ export function relationTable(rows) {
 /**
  * Every parameter, with its prior and its diagnostics.
  * @param {ParameterRow[]} rows
+ * @param {Result} result
  */
-export function posteriorTable(rows) {
+export function posteriorTable(rows, result) {
   const kind = "number";
   /** @type {import("../ui/table.js").Column<ParameterRow>[]} */
   const columns = [
@@ -71,7 +104,8 @@ export function posteriorTable(rows) {
     },
     { title: "Prior", cell: (row) => h("small", {}, row.prior) },
   ];
-  return [table("All parameters", columns, rows), footnote(rows)];
+  const own = relevant(rows, result);
+  return [h("div", { class: "crowded" }, table("All parameters", columns, own)), footnote(own)];
 }
 
 /** @param {ParameterRow["values"][0]} value */

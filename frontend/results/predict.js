@@ -41,7 +41,7 @@ export function tab({ fit, route }) {
   }
   const file = h("input", { type: "file", name: "objects" });
   file.addEventListener("change", () => {
-    const fields = { file: file.files?.[0], given: draft.get("given") };
+    const fields = { file: file.files?.[0], given: draft.get("given"), fit_id: fit.id };
     if (fields.file) predict(() => upload("/api/tables/objects", fields));
     file.value = "";
   });
@@ -70,7 +70,11 @@ export function tab({ fit, route }) {
     ),
     draft.region(() => draft.get("given"), known),
     h("div", { class: "actions" }, submitButton("Predict")),
-    labelled("Or a table of objects", file, "With columns value, z and optionally minus and plus."),
+    labelled(
+      "Or a table of objects",
+      file,
+      "With a column of the known quantity, and of its errors and z if they apply.",
+    ),
     status.element,
   );
   if (typed.includes("value")) predictTyped();
@@ -82,6 +86,12 @@ function nameOf({ label, unit }) {
   return withUnit(label, unit);
 }
 
+/** @param {NewObject} object */
+function measurement({ value, minus = 0, plus = 0 }) {
+  const interval68 = /** @type {Interval} */ ([value - minus, value + plus]);
+  return minus || plus ? estimate({ median: value, interval68 }) : significant(value, 5);
+}
+
 /**
  * @param {FinishedFit} fit
  * @param {NewObject[]} objects
@@ -91,10 +101,10 @@ function predictionCard(fit, objects, prediction) {
   const rows = objects.map((object, index) => ({ object, posterior: prediction.objects[index] }));
   const known = nameOf(fit.result[prediction.given]);
   const kind = "number";
-  /** @type {import("../ui/table.js").Column<(typeof rows)[0]>[]} */
+  /** @type {(import("../ui/table.js").Column<(typeof rows)[0]> | false)[]} */
   const columns = [
-    { title: known, cell: ({ object }) => significant(object.value, 5) },
-    { title: "z", cell: ({ object }) => object.z ?? "–" },
+    { title: known, cell: ({ object }) => measurement(object) },
+    objects.some(({ z }) => z != null) && { title: "z", cell: ({ object }) => object.z },
     { title: nameOf(prediction), cell: ({ posterior }) => estimate(posterior), kind },
     {
       title: "95.4% interval",
@@ -103,7 +113,14 @@ function predictionCard(fit, objects, prediction) {
     },
   ];
   function save() {
-    const header = "value,minus,plus,z,median,low68,high68,low95,high95";
+    /** @type {(unit: string, names: string[]) => string[]} */
+    const headings = (unit, names) =>
+      names.map((name) => (unit ? `"${name} [${unit.replaceAll('"', '""')}]"` : name));
+    const header = [
+      headings(fit.result[prediction.given].unit, ["value", "minus", "plus"]),
+      "z",
+      headings(prediction.unit, ["median", "low68", "high68", "low95", "high95"]),
+    ].join();
     const lines = rows.map(({ object: { value, minus = 0, plus = 0, z }, posterior }) =>
       [value, minus, plus, z, posterior.median, posterior.interval68, posterior.interval95].join(),
     );

@@ -32,7 +32,12 @@ export function rankingTab(compared) {
       "div",
       { class: "split" },
       ranked.length > 1 && figure("differences"),
-      h("div", { class: "stack" }, breaks.length > 0 && breakCheck(breaks), notes(fits)),
+      h(
+        "div",
+        { class: "stack" },
+        breaks.length > 0 && breakCheck(breaks, comparison),
+        notes(fits),
+      ),
     ),
   ];
 }
@@ -131,8 +136,19 @@ function difference(criterion) {
   return [fixed(criterion.difference, 2), error];
 }
 
-/** @param {BreakEvidence[]} breaks */
-function breakCheck(breaks) {
+/**
+ * @param {BreakEvidence[]} breaks
+ * @param {Comparison} comparison
+ */
+function breakCheck(breaks, { table: rows, fits }) {
+  /** @param {BreakEvidence} evidence */
+  function chanceLink({ model, against }) {
+    const simpler = rows.find((row) => row.label === against);
+    const richer = rows.find((row) => row.label === model);
+    if (!simpler || !richer) return null;
+    const href = `#/fits/${fits[simpler.fit].id}/chance?against=${richer.model}`;
+    return h("a", { href }, "Test on mocks");
+  }
   /** @type {Column<BreakEvidence>[]} */
   const columns = [
     { title: "Models", cell: (row) => `${row.model} against ${row.against}` },
@@ -142,6 +158,7 @@ function breakCheck(breaks) {
       kind,
     },
     { title: "With a centred prior", cell: (row) => fixed(row.ln_bayes_factor_centred, 2), kind },
+    { title: "Chance?", cell: chanceLink, kind },
   ];
   return card(
     "Is there a break?",
@@ -149,7 +166,7 @@ function breakCheck(breaks) {
     h(
       "small",
       {},
-      "A positive number favours the break. In the last column ",
+      "A positive number favours the break. In the third column ",
       math("β_break's prior is centred on β, and the break is kept inside the sample's range. "),
       "Where the two disagree, the prior decides and not the data.",
     ),
@@ -183,7 +200,8 @@ function notes(fits) {
       .filter((result) => result.notes.includes(note))
       .map(({ model }) => model);
     const scope = `Model${models.length > 1 ? "s" : ""} ${models.join(", ")}: `;
-    return h("li", {}, models.length < results.length && h("b", {}, scope), prose(note));
+    const isPlain = models.length === results.length || note.includes(`model ${models.join()} `);
+    return h("li", {}, !isPlain && h("b", {}, scope), prose(note));
   });
   return lines.length > 0 && card("Before you quote this", h("ul", { class: "notes" }, lines));
 }

@@ -47,7 +47,13 @@ export function firstRows({ draft, catalogue: { fields, head } }) {
 
   return h(
     "section",
-    { class: "card stack", "aria-label": "First rows" },
+    { class: "card stack" },
+    h(
+      "header",
+      { class: "spread" },
+      h("h2", {}, "First rows"),
+      h("small", {}, "The columns in use come first, shaded"),
+    ),
     draft.region(mapped, build),
   );
 }

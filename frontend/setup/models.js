@@ -10,6 +10,7 @@ import {
   ticksField,
 } from "../ui/fields.js";
 import { math } from "../ui/notation.js";
+import { significant } from "../ui/numbers.js";
 import { button } from "../ui/parts.js";
 import { columnField, isCustom, quantity, withUnit } from "./quantities.js";
 
@@ -36,10 +37,14 @@ export function modelsSection({ draft, vocabulary }) {
       button("All ten", choose(names)),
       button("Only 0", choose(["0"])),
     ),
-    h("p", { class: "equation" }, math(equation(isCustom(draft)))),
+    draft.region(
+      () => equation(draft),
+      (text) => h("p", { class: "equation" }, math(text)),
+    ),
     h(
       "small",
       {},
+      "These are the models of Ebrahimpour et al. 2018, “the paper” in these pages. ",
       math(
         "An evolving normalisation frees γ, and an evolving scatter γ_σ; otherwise they are 0. ",
       ),
@@ -61,10 +66,26 @@ export function modelsSection({ draft, vocabulary }) {
   );
 }
 
-/** @param {boolean} custom */
-function equation(custom) {
-  const relation = custom ? "log y = α + β log x" : "log(L / E(z)) = α + β log(T / pivot)";
-  return `${relation} + γ log E(z) ± σ E(z)^γ_σ`;
+/**
+ * The general model, with the form's conventions.
+ * @param {import("../ui/draft.js").Draft} draft
+ */
+function equation(draft) {
+  const custom = isCustom(draft);
+  /** @type {(symbol: string, power: number, pivot: number, unit?: string) => string} */
+  function logarithm(symbol, power, pivot, unit = "") {
+    const factor = power ? ` E(z)^(${significant(power)})` : "";
+    const divisor = pivot === 1 && !unit ? "" : ` / ${significant(pivot)}${unit}`;
+    return `log(${symbol}${factor}${divisor})`;
+  }
+  const [yPower, yPivot] = [draft.get("y_ez_power") ?? (custom ? 0 : -1), draft.get("y_pivot")];
+  const [xPower, xPivot] = [draft.get("x_ez_power"), draft.get("pivot") ?? (custom ? 1 : 5)];
+  const y = logarithm(custom ? "y" : "L", yPower, yPivot);
+  const x = logarithm(custom ? "x" : "T", xPower, xPivot, custom ? "" : " keV");
+  const time = draft.get("time_factor") === "1+z" ? "1 + z" : "E(z)";
+  const reference = draft.get("reference_redshift");
+  const relative = reference ? ` over its value at z = ${reference}` : "";
+  return `${y} = α + β ${x} + γ log F ± σ F^γ_σ, with F = ${time}${relative}`;
 }
 
 /** @param {Form} form */

@@ -58,7 +58,7 @@ export function previewPanel({ draft, catalogue }, signal, onpreview) {
         h(
           "p",
           { class: "callout warning" },
-          "A question is open. The plot shows its first answer.",
+          "A question awaits your answer. Until then the plot shows the likeliest reading.",
         ),
       notes
         .filter((note) => !catalogue.problems.includes(note))

@@ -14,7 +14,7 @@ const RANGE = { low: "From", high: "To" };
 const DISTRIBUTIONS = {
   uniform: { title: "Uniform", needs: RANGE },
   log_uniform: { title: "Log-uniform", needs: RANGE },
-  normal: { title: "Normal", needs: { loc: "Mean", scale: "Standard deviation" } },
+  normal: { title: "Normal", needs: { loc: "Mean", scale: "Sd" } },
   log_normal: { title: "Log-normal", needs: { loc: "Mean of ln", scale: "Sd of ln" } },
   cauchy: { title: "Cauchy", needs: { loc: "Centre", scale: "Scale" } },
   gamma_precision: { title: "Gamma on 1/value²", needs: { shape: "Shape", rate: "Rate" } },

@@ -56,10 +56,13 @@ export function questionsPanel({ draft, catalogue }) {
       // The choice of a column stands, whatever is then said of its unit or its errors.
       const tests = paths.includes(`${field}.value`) ? [`${field}.value`] : own;
       return tickField(draft, `question.${field}`, label, {
-        radio: true,
+        radio: choices.length > 1,
         get: () =>
           tests.every((path) => same(draft.get(`columns.${path}`), valueAt(columns, path))),
-        set: () => draft.update(structuredClone(Object.fromEntries(changes))),
+        set: (on) =>
+          draft.update(
+            on ? structuredClone(Object.fromEntries(changes)) : { "columns.confirmed": undefined },
+          ),
       });
     });
     return h(

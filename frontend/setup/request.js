@@ -61,8 +61,16 @@ export function jobOf({ models, split, paper, subsample, priors, ...rest }) {
  * @param {Fields} fields
  */
 export function sampleOf({ relation, columns, filters: all, exclude_rows, selection, cosmology }) {
-  const { x_min, x_max, y_min, y_max } = selection ?? {};
-  const cuts = { x_min, x_max, y_min, y_max };
+  const { x_min, x_max, y_min, y_max, flux_limit, error_cut, threshold } = selection ?? {};
+  const band = flux_limit?.band;
+  const hasBand = band === "same" || band?.ratio || (band?.column && band.unit);
+  // A part that is still being filled in is left out.
+  const cuts = {
+    ...{ x_min, x_max, y_min, y_max },
+    flux_limit: hasBand && flux_limit.value ? flux_limit : undefined,
+    error_cut: error_cut?.fraction ? error_cut : undefined,
+    threshold: threshold?.column ? threshold : undefined,
+  };
   const filters = all?.filter((/** @type {Fields} */ { column, value }) => column && value != null);
   return { relation, columns, filters, exclude_rows, selection: cuts, cosmology };
 }

@@ -20,6 +20,8 @@ import { selectionSection } from "./selection.js";
 
 /** @import { Form } from "./quantities.js" */
 
+const CUSTOM_CURE = 'set "relation" to "custom"';
+
 /** @param {import("../router.js").Route} route */
 export async function view({ id, tab, query, signal }) {
   const from = query.get("from")?.match(/^(fits|comparisons)\/[\w-]+$/)?.[0];
@@ -113,7 +115,10 @@ function columnsStep(context, signal, open) {
     });
   // That no L–T columns were found is no problem once the relation is another.
   const problems = draft.region(
-    () => catalogue.problems.filter((text) => !(isCustom(draft) && text.includes('"custom"'))),
+    () =>
+      catalogue.problems
+        .filter((text) => !(isCustom(draft) && text.includes(CUSTOM_CURE)))
+        .map((text) => text.replace(CUSTOM_CURE, "choose “Custom” under Relation")),
     (texts) => texts.map((text) => h("p", { class: "card callout" }, text)),
   );
   const questions = questionsPanel(context);
@@ -158,7 +163,7 @@ function fitStep(context, signal, keep) {
       relation === "L-T" &&
         !draft.get("paper") &&
         button("Run the paper's analysis", runPaper, {
-          title: "The ten models, and the sub-samples at 2 and 3 keV",
+          title: "As in Ebrahimpour et al. 2018: ten models, and sub-samples at 2 and 3 keV",
         }),
     ],
   );

@@ -48,6 +48,8 @@ export function plotArea(label, signal, onselect) {
     modeBarButtonsToRemove: [...CONFIG.modeBarButtonsToRemove, ...unwanted],
   };
   let calls = 0;
+  /** @type {"lasso" | "zoom"} */
+  let dragmode = "zoom";
 
   /** @param {Figure | Promise<Figure>} promised */
   async function draw(promised) {
@@ -58,9 +60,11 @@ export function plotArea(label, signal, onselect) {
       if (call !== calls || signal.aborted) return;
       const isFirst = !graph.on;
       graph.style.setProperty("--height", `${layout.height}px`);
-      const fluid = { ...layout, width: undefined, height: undefined, autosize: true };
+      const fluid = { ...layout, width: undefined, height: undefined, autosize: true, dragmode };
       await Plotly.react(graph, data, fluid, config);
       if (isFirst) listen(Plotly);
+      // Drawing again clears the selection.
+      else onselect?.([]);
       fill(problems);
     } catch (problem) {
       if (call !== calls || signal.aborted) return;
@@ -83,8 +87,9 @@ export function plotArea(label, signal, onselect) {
     });
   }
 
-  /** @param {"lasso" | "zoom"} dragmode */
-  async function setDragMode(dragmode) {
+  /** @param {typeof dragmode} mode */
+  async function setDragMode(mode) {
+    dragmode = mode;
     if (graph.on) await (await loadPlotly()).relayout(graph, { dragmode });
   }
 
