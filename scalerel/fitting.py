@@ -161,6 +161,8 @@ def _notes(
             "Intrinsic scatter in x trades off against the slope and σ. Unless the distribution "
             "of x is far from one Gaussian, the data cannot fix it, and β then follows its prior."
         )
+    if (part := sample.request.subsample) and part.missing:
+        notes.append(f"Sub-sample {' and '.join(part.missing)} has too few objects to be fitted.")
     if flagged:
         notes.append(
             f"LOO is unreliable for {flagged} of the objects (Pareto k above {HIGHEST_PARETO_K})."

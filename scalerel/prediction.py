@@ -20,6 +20,8 @@ class Prediction(Record):
     label: str
     """Of the quantity that is predicted."""
     unit: str
+    log: bool
+    """The values are base-10 logarithms, as the fitted column's were."""
     objects: list[Estimate]
     """The true value of each object, intrinsic scatter and the fit's uncertainty included."""
 
@@ -48,16 +50,19 @@ def predict(
         solve = _y_given_x if request.given == "x" else _x_given_y
         values, weights = solve(Relation(theta, F), value, error, scale, rng)
         if not weights.sum() > 0 or weights.sum() ** 2 < 100 * (weights @ weights):
+            form = "a logarithm" if known.log else f"in {known.unit or 'the unit of the fit'}"
             raise InputError(
                 f"Object {row} lies far outside the fitted population. Check that "
-                f"{known.label} = {new.value:g} is in {known.unit or 'the unit of the fit'}.",
+                f"{known.label} = {new.value:g} is {form}.",
                 row=row,
             )
         steps = (np.arange(_DRAWS) + 0.5) / _DRAWS
         values = values[np.searchsorted(np.cumsum(weights / weights.sum()), steps)]
         physical = from_log(wanted, values - axis_zero(wanted, z, result.request.cosmology))
         estimates.append(Estimate(**estimate(physical)))
-    return Prediction(given=request.given, label=wanted.label, unit=wanted.unit, objects=estimates)
+    return Prediction(
+        given=request.given, label=wanted.label, unit=wanted.unit, log=wanted.log, objects=estimates
+    )
 
 
 def _redshift(result: Result, new: NewObject, row: int) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import stdtrit
 
 from scalerel.campaign.records import Calibration, Campaign, Chance, MockOutcome
 from scalerel.errors import InputError
@@ -99,10 +100,12 @@ def _verdict(
             f"at least as much as the real catalogue does by {CRITERION_NAMES['ln_evidence']} "
             f"(p = {found.p_value:.2g}): {reading}."
         )
+    # Three standard errors, or more where few mocks leave the error itself uncertain.
+    clear = stdtrit(max(good - 1, 1), 0.99865)
     biased = [
         PARAMETERS[name].symbol
         for name, each in parameters.items()
-        if abs(each.bias) > max(3 * each.bias_se, 0.3 * each.typical_sd)
+        if abs(each.bias) > max(clear * each.bias_se, 0.3 * each.typical_sd)
     ]
     if parameters:
         sentences.append(

@@ -44,6 +44,7 @@ def plan(catalogue: Catalogue, request: ComparisonRequest | dict[str, Any]) -> l
     shared["columns"] = resolve_columns(catalogue, request)
     whole = build_sample(catalogue, FitRequest(**shared))
     fits = [_for_model(whole, model) for model in models]
+    missing: list[Subsample] = []
     for part in _parts(catalogue, whole, split) if split else ():
         assert part.subsample is not None
         try:
@@ -53,7 +54,15 @@ def plan(catalogue: Catalogue, request: ComparisonRequest | dict[str, Any]) -> l
             # The paper's splits are not the user's choice, and a sample may have no cool groups.
             if request.split:
                 raise InputError(f"Sub-sample {part.subsample.label}: {error.message}") from None
-    return fits
+            missing.append(part.subsample)
+    return [_told_of(missing, fit) for fit in fits]
+
+
+def _told_of(missing: list[Subsample], fit: FitRequest) -> FitRequest:
+    if not (own := fit.subsample):
+        return fit
+    labels = [part.label for part in missing if part.split == own.split]
+    return fit.model_copy(update={"subsample": own.model_copy(update={"missing": labels})})
 
 
 def _refuse_unused(request: ComparisonRequest, models: list[Any]) -> None:

@@ -16,15 +16,14 @@ _WITHOUT_BREAK = {"3": "0", "5": "1", "6": "2", "7": "4"}
 def refuse_incomparable(results: list[Result]) -> None:
     for other in results[1:]:
         if other.sample_hash != (first := results[0]).sample_hash:
+            mine, theirs = first.request, other.request
+            selections = f"{first.selection}, against {other.selection}"
+            same_rows = np.array_equal(first.objects["row"], other.objects["row"])
             differences = {
-                "use different conversions of the errors": first.request.conversion
-                != other.request.conversion,
-                f"have different selections ({first.selection}, against {other.selection})": first.request.selection
-                != other.request.selection,
-                f"are fits to different rows ({first.n} and {other.n})": not np.array_equal(
-                    first.objects["row"], other.objects["row"]
-                ),
                 "are fits to different catalogues": first.source.sha256 != other.source.sha256,
+                "use different conversions of the errors": mine.conversion != theirs.conversion,
+                f"have different selections ({selections})": mine.selection != theirs.selection,
+                f"are fits to different rows ({first.n} and {other.n})": not same_rows,
                 "differ in their columns, units, pivots or cosmology": True,
             }
             reason = next(text for text, applies in differences.items() if applies)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from scalerel.result import Criterion, Estimate, Presented, Record, Result
+from scalerel.result import Criterion, Derived, Presented, Record, Result
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -56,7 +56,7 @@ class SubsampleRow(Record):
     model: str
     n: int
     converged: bool
-    estimates: dict[str, Estimate]
+    estimates: dict[str, Derived]
     """The relation's parameters, and the total evolution with its expectation."""
 
 
@@ -68,7 +68,7 @@ class Difference(Record):
     first: str
     second: str
     parameter: str
-    estimate: Estimate
+    estimate: Derived
     probability_positive: float
     converged: bool
 

@@ -46,7 +46,10 @@ def _support(rows: list[Row], fits: list[Result]) -> str:
     standing = [row for row in rows if not _beaten(row, rows)]
     beaten = [row.label for row in rows if row not in standing]
     if not standing:
-        return "The evidence and the predictive criteria favour different models, so neither should be quoted alone"
+        return (
+            "The evidence and the predictive criteria favour different models, so neither should "
+            "be quoted alone"
+        )
     simplest = min(standing, key=lambda row: len(fits[row.fit].parameters))
     named = f"model {simplest.label} ({simplest.description[0].lower()}{simplest.description[1:]})"
     if len(standing) == 1:

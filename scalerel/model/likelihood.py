@@ -16,7 +16,7 @@ from scalerel.selection.function import Selector
 
 TOLERANCE = 0.03
 """The sd, over posterior draws, of the error that is allowed in the total ln likelihood."""
-_CHECKED_ROWS = 384
+_CHECKED_ROWS = 128
 _FINEST_DETAIL = 4
 _LARGEST_SKELETON = 256
 
@@ -68,7 +68,7 @@ class Likelihood:
         has_cuts = np.isfinite([selector.x_low, selector.x_high]).any()
         if not exact_cuts and (has_cuts or not selector.only_cuts):
             terms = selection_terms(objects, selector, detail, chosen, kinked=self.has_break)
-            selection.append((-1, Tiled(quadrature.log_selected, terms)))
+            selection.append((-1, Tiled(quadrature.log_selected, *terms)))
         if selector.true or (objects.upper_limit.any() and not selector.only_cuts):
             selection += [(1, by_quadrature(selector)), (-1, by_quadrature(none))]
         return Parts(density, selection)
@@ -85,7 +85,9 @@ class Likelihood:
 
     def focus(self, pilot: Theta) -> None:
         """Prepare for draws like these."""
-        self._skeleton = find_skeleton(_matrix(self.parts.selection, pilot), self.skeleton_size)
+        with np.errstate(invalid="ignore"):
+            values = _matrix(self.parts.selection, pilot)
+        self._skeleton = find_skeleton(values, self.skeleton_size)
         rows = self._skeleton.rows
         self._selection = [(sign, part.take(rows)) for sign, part in self.parts.selection]
 

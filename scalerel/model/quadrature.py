@@ -17,6 +17,8 @@ from scalerel.model.relation import Array, Relation, Theta
 from scalerel.model.scaled import Scaled, normal_cdf, normal_density
 
 _PER_OBJECT = ("F", "upper_limit", "finest")
+_RAREST = -100.0
+"""ln of the smallest share of a population that a sample is taken to be."""
 
 
 class Term(NamedTuple):
@@ -38,14 +40,23 @@ def log_density(theta: Theta, terms: Rows) -> Array:
     return integrate(Relation(theta, terms["F"]), terms).log()
 
 
-def log_selected(theta: Theta, terms: Rows) -> Array:
-    """ln P(selected | z, θ)."""
+def log_selected(theta: Theta, terms: Rows, outermost: Array) -> Array:
+    """ln P(selected | z, θ), or +∞ where the nodes cannot give it, which rules the draw out.
+
+    `outermost` indexes the terms at either end of the range of X.
+    """
     relation = Relation(theta, terms["F"])
     # A Gaussian much narrower than the nodes' spacing could hide between them.
     relation.population = [
         part._replace(sd=jnp.maximum(part.sd, terms["finest"])) for part in relation.population
     ]
-    return integrate(relation, terms, selected=True).log()
+    whole = integrate(relation, terms, selected=True).log()
+    ends = terms | {name: values[outermost] for name, values in nodes_of(terms).items()}
+    edge = integrate(relation, ends, selected=True)
+    # Too low a P would reward a population that lies beyond the nodes, without any bound.
+    beyond = 8 * edge.factor * jnp.exp(jnp.minimum(edge.exponent - whole, 300))
+    possible = (beyond < 1) & (whole > _RAREST)
+    return jnp.where(possible, whole - jnp.log1p(-jnp.where(possible, beyond, 0)), jnp.inf)
 
 
 def integrate(relation: Relation, terms: Rows, *, selected: bool = False) -> Scaled:

@@ -29,7 +29,7 @@ def density_terms(
     chosen: np.ndarray,
     window: tuple[np.ndarray, np.ndarray] | None = None,
 ) -> Terms:
-    """For the `chosen` objects' own (x, y), with the part of `selector` that does not factor out."""
+    """For the `chosen` objects' own (x, y), with any of `selector` that does not factor out."""
     low, high = window or (objects.x - REACH * objects.x_error, objects.x + REACH * objects.x_error)
     count, span = 24 * detail, _span(objects)
 
@@ -92,9 +92,12 @@ def _by_row(condition: np.ndarray, chosen: Steps, otherwise: Steps) -> Steps:
 
 def selection_terms(
     objects: Objects, selector: Selector, detail: int, chosen: np.ndarray, *, kinked: bool
-) -> Terms:
-    """For the chance that an object with each one's redshift and errors is selected."""
-    everyone = np.arange(objects.n)
+) -> tuple[Terms, np.ndarray]:
+    """For the chance that an object with each one's redshift and errors is selected.
+
+    With them come the indices of the terms at the lowest and the highest X.
+    """
+    everyone, count = np.arange(objects.n), (48 if kinked else 32) * detail
     levels = [
         step.threshold(np.full(objects.n, objects.x.mean()), everyone) for step in selector.steps
     ]
@@ -102,7 +105,9 @@ def selection_terms(
     # With few objects a trend can fit too well to say how wide the population is.
     spread, span = max(typical.spread, float(np.std(objects.x)) / 3), _span(objects)
     objects = objects._replace(x_error=np.maximum(objects.x_error, 1e-3 * spread))
-    one_step = len(selector.steps) == 1 and not (selector.measured or objects.correlation.any())
+    smooth = not (selector.measured or objects.correlation.any())
+    simple = smooth and not any(step.upper for step in selector.steps)
+    kept_steps = 2 * detail - (len(selector.steps) == 1) if simple else 7 * detail
 
     def of_block(rows: np.ndarray) -> Terms:
         block, low, high = objects.take(rows[:, None]), selector.x_low[rows], selector.x_high[rows]
@@ -111,7 +116,7 @@ def selection_terms(
             spread,
             (low[:, None], high[:, None]),
             block.x_error,
-            (48 if kinked else 32) * detail,
+            count,
         )
         ends = ((bound[:, None] - X) / block.x_error for bound in (low, high))
         inside, errors, shares = _truncated_normal_rule(*ends, 2 + detail)
@@ -123,11 +128,12 @@ def selection_terms(
             steps.centre - block.error_slope[..., None, None] * errors,
             steps.variance + block.y_own_variance[..., None, None],
         ).merge_last_axes()
-        steps = condense(steps, 2 * detail - 1 if one_step else 7 * detail)
+        steps = condense(steps, kept_steps)
         steps = times_true(steps, selector, X[..., None], index[..., 0], span, detail)
         return _flatten(X, cell, cell * inside, steps) | {"finest": 0.4 * np.median(cell, axis=1)}
 
-    return _in_blocks(of_block, objects, chosen)
+    terms = _in_blocks(of_block, objects, chosen)
+    return terms, np.flatnonzero(np.isin(np.arange(len(terms["X"])) % count, (0, count - 1)))
 
 
 def _spread_nodes(
@@ -165,7 +171,7 @@ def _truncated_normal_rule(
     low: np.ndarray, high: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The mass of a unit normal between the bounds, and Gauss's nodes and weights for it."""
-    mass = np.where(low + high > 0, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low))
+    mass = np.where(low > -high, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low))
     first = np.maximum(low, np.minimum(high, 0) - 5)[..., None]
     last = np.minimum(high, np.maximum(low, 0) + 5)[..., None]
     points, weights = np.polynomial.legendre.leggauss(20)

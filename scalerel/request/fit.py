@@ -57,6 +57,8 @@ class Subsample(Strict):
 
     split: Text
     label: Text
+    missing: list[Text] = Field([], max_length=8)
+    """The labels of the split's parts that had too few objects to be fitted."""
 
 
 class Analysis(Strict):

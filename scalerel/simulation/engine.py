@@ -99,13 +99,17 @@ class _Simulator:
 
 
 def _censored(mock: Objects, real: Objects, rng: np.random.Generator) -> Objects:
-    """Give each object a limit, from the Kaplan–Meier estimate of where limits lie about the trend."""
+    """Give each object a limit, as deep about the trend as those of real objects of like x."""
     height, slope = trend(real.y, real.x, use=~real.upper_limit).coefficients
     centre = real.x[~real.upper_limit].mean()
     depths = real.y - height - slope * (real.x - centre)
-    order = np.argsort(-depths)
-    # From the top down, a detection only shows that its limit lay lower still.
-    lower_still = np.cumprod(1 - real.upper_limit[order] / np.arange(real.n, 0, -1))
-    picks = np.searchsorted(-lower_still, -rng.random(real.n))
-    limits = np.append(depths[order], -np.inf)[picks] + height + slope * (mock.x - centre)
+    edges = np.quantile(real.x, np.linspace(0, 1, int(np.clip(real.n // 30, 1, 12)) + 1)[1:-1])
+    limits = height + slope * (mock.x - centre)
+    for band in range(len(edges) + 1):
+        like, own = (np.flatnonzero(np.searchsorted(edges, x) == band) for x in (real.x, mock.x))
+        order = like[np.argsort(-depths[like])]
+        # Kaplan–Meier from the top down: a detection only shows that its limit lay lower still.
+        lower_still = np.cumprod(1 - real.upper_limit[order] / np.arange(len(order), 0, -1))
+        picks = np.searchsorted(-lower_still, -rng.random(len(own)))
+        limits[own] += np.append(depths[order], -np.inf)[picks]
     return mock._replace(y=np.maximum(mock.y, limits), upper_limit=mock.y < limits)

@@ -22,7 +22,7 @@ def predictive_checks(
 
     def statistics(of: Objects) -> Arrays:
         return {
-            "x": (of.x - quoted.x.measured_zero)[~of.upper_limit],
+            "x": of.x - quoted.x.measured_zero,
             "y": (of.y - quoted.y.measured_zero)[~of.upper_limit],
             "residual": curve.residual(of.x, of.y, of.F)[~of.upper_limit],
         }

@@ -43,7 +43,8 @@ def prior_notes(spec: Specification, draws: Arrays) -> list[str]:
                 else "Its interval depends on that bound."
             )
             notes.append(
-                f"The posterior of {symbol} is piled against its prior's bound at {bound:.3g}. {harm}"
+                f"The posterior of {symbol} is piled against its prior's bound at {bound:.3g}. "
+                + harm
             )
     if like_prior:
         notes.append(
@@ -58,10 +59,10 @@ def _piled_against(values: np.ndarray, prior: Prior, positive: bool) -> float | 
     scaled = scale(values)
     sliver = 0.05 * np.ptp(np.quantile(scaled, (0.01, 0.99)))
     for bound in support(prior):
+        real = np.isfinite(bound) and not (positive and bound == 0)
         # A flat posterior would have 5% of its draws in the sliver.
-        if np.isfinite(bound) and not (positive and bound == 0):
-            if np.mean(np.abs(scaled - scale(bound)) < sliver) > 0.04:
-                return bound
+        if real and np.mean(np.abs(scaled - scale(bound)) < sliver) > 0.04:
+            return bound
     return None
 
 
