@@ -40,9 +40,11 @@ def main(worker_id: str) -> None:
 
     # These take seconds to import, during which the heartbeat already runs.
     from scalerel.runtime import warm_up
+    from scalerel.worker.rehearsal import rehearse
     from scalerel.worker.runner import Runner
 
     warm_up()
+    rehearse(queue)
     runner = Runner(engine, queue, monitor, worker_id)
     celery = create_celery(settings)
 
