@@ -101,7 +101,10 @@ def band_table(file: UploadFile) -> BandTable:
 
 @tables.post("/objects")
 def new_objects(
-    file: UploadFile, given: Annotated[Literal["x", "y"], Form()] = "x"
+    services: Services,
+    file: UploadFile,
+    fit_id: Annotated[Text, Form(description="The fit that is to predict, whose units apply.")],
+    given: Annotated[Literal["x", "y"], Form()] = "x",
 ) -> list[NewObject]:
     """A file as a prediction's `objects`."""
-    return read_new_objects(file.file.read(), given)
+    return read_new_objects(file.file.read(), given, services.fits.result(fit_id).request)

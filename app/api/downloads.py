@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import quote
 
 from fastapi import Response
+from fastapi.responses import JSONResponse
 
 FILE: dict[str, Any] = {
     "response_class": Response,
@@ -11,8 +12,9 @@ FILE: dict[str, Any] = {
 }
 
 
-class PlotlyJSON(Response):
-    media_type = "application/json"
+class PlotlyJSON(JSONResponse):
+    def render(self, content: str) -> bytes:
+        return content.encode()
 
 
 def download(content: bytes, filename: str, media_type: str) -> Response:

@@ -7,7 +7,7 @@ from scalerel.app.storage.database import UNAVAILABLE
 from scalerel.app.storage.queue import Queue
 
 LONGEST_WAIT = 600
-_INTERVAL = 0.02
+_INTERVAL = 0.05
 
 
 class WaitingRoom:
