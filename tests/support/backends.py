@@ -12,17 +12,14 @@ from pathlib import Path
 import psycopg
 import redis
 
-from tests.support.processes import free_port, until
+from tests.support.processes import free_port, installed, until
 
 PASSWORD = "only-for-tests"
 
 
 def postgres_program(name):
     """Debian keeps the server's programs off PATH."""
-    debian = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
-    found = debian[-1] if debian else shutil.which(name)
-    assert found, f"These tests need Postgres, but {name} was not found"
-    return str(found)
+    return installed(name, *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
 
 
 class Backend:
@@ -110,7 +107,7 @@ class Redis(Backend):
 
     def start(self):
         place = ["--bind", "127.0.0.1", "--port", str(self.port)]
-        return self._launch(["redis-server", *self._options, *place])
+        return self._launch([installed("redis-server"), *self._options, *place])
 
     def answers(self):
         try:

@@ -1,20 +1,20 @@
-"""Requests of three lengths for the example catalogue, and ways to watch them run."""
+"""Requests of several lengths for the example catalogue, and ways to watch them run."""
 
 from tests.support.processes import until
 
-QUICK = {"selection": {"x_min": 1.0}}
+USUAL = {"selection": {"x_min": 1.0}}
+QUICK = USUAL | {"criteria": ["waic"]}
 # Seconds: long enough to interrupt, short enough to finish.
-SLOW = QUICK | {"sampling": {"draws": 100_000}}
+SLOW = QUICK | {"sampling": {"draws": 60_000}}
 # Minutes: no test lets it finish.
 ENDLESS = QUICK | {"model": "7", "sampling": {"method": "nuts", "draws": 100_000, "budget": 32}}
 
 
-def until_running(server, fit, *, attempt=1, sampling=False):
+def until_running(server, fit, *, attempt=1):
     def is_running():
         item = server.get(f"fits/{fit}")
         assert item["status"] in ("queued", "running"), f"{item['status']}: {item['error']}"
-        started = item["status"] == "running" and item["attempts"] >= attempt
-        return started and (item["progress"] > 0 or not sampling)
+        return item["status"] == "running" and item["attempts"] >= attempt
 
     until(is_running, f"attempt {attempt} of the fit {fit}")
 

@@ -1,6 +1,7 @@
 """Starting and watching real processes."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -10,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import pytest
 
 # Generous, since the first fit compiles and the machine may be busy. No test waits this long
 # unless it is failing.
@@ -24,6 +26,12 @@ def until(condition, what, seconds=PATIENCE):
             raise TimeoutError(f"Waited {seconds} s for {what}")
         time.sleep(0.05)
     return found
+
+
+def installed(program, *folders):
+    """The path of a program that pip cannot install. Without it, the test is skipped."""
+    path = os.pathsep.join([*map(str, folders), os.environ["PATH"]])
+    return shutil.which(program, path=path) or pytest.skip(f"{program} is not installed")
 
 
 def free_port():
