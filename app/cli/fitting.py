@@ -45,6 +45,10 @@ def _deliver(subject: Result | Comparison, options: Namespace) -> int:
     comparison = subject if isinstance(subject, Comparison) else scalerel.compare([subject])
     if options.json:
         print(comparison.model_dump_json(ensure_ascii=True), flush=True)
+        if comparison.fits[0].excluded:
+            from scalerel.exports.fit_tables import excluded_summary
+
+            say(excluded_summary(comparison.fits[0]))
     else:
         from scalerel.exports import text_summary
 

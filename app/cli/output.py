@@ -24,6 +24,10 @@ def say(text: str) -> None:
 
 def refuse(refusal: InputError) -> None:
     say(f"scalerel: {refusal.message}")
+    places = {"Column": refusal.column, "Row": refusal.row}
+    for kind, place in places.items():
+        if place is not None and str(place) not in refusal.message:
+            say(f"{kind}: {place}")
     choices: list[Any] = refusal.choices or []
     if is_mapping_question(refusal):
         say("\nChoices:")

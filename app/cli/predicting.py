@@ -11,15 +11,15 @@ from scalerel.catalogue import read_new_objects
 from scalerel.errors import InputError
 from scalerel.exports.followups import prediction_summary
 from scalerel.exports.subject import statement
-from scalerel.request import PredictionRequest
+from scalerel.request import FitRequest, PredictionRequest
 
 
-def _request(options: Namespace) -> PredictionRequest:
+def _request(options: Namespace, fit: FitRequest) -> PredictionRequest:
     given: Any = "y" if options.y is not None or options.y_table else "x"
     if table := options.x_table or options.y_table:
         if options.error or options.z is not None:
             raise InputError("A table gives its own errors and redshifts. Remove --error and --z.")
-        return PredictionRequest(given=given, objects=read_new_objects(table, given))
+        return PredictionRequest(given=given, objects=read_new_objects(table, given, fit))
     errors = options.error or [0.0]
     if len(errors) > 2:
         raise InputError("--error takes one number, or two: MINUS,PLUS.")
@@ -28,7 +28,8 @@ def _request(options: Namespace) -> PredictionRequest:
 
 
 def predict(options: Namespace) -> int:
-    result, request = read_result(options.result), _request(options)
+    result = read_result(options.result)
+    request = _request(options, result.request)
     prediction = scalerel.predict(result, request)
     if options.json:
         print(json.dumps(prediction.model_dump(mode="json") | {"statement": statement(result)}))

@@ -1,7 +1,10 @@
 """The command that writes a simulated catalogue."""
 
+import warnings
 from argparse import Namespace
 from pathlib import Path
+
+from astropy.units import UnitsWarning
 
 import scalerel
 from scalerel.app.cli.output import say
@@ -46,6 +49,8 @@ def simulate(options: Namespace) -> None:
     if style["format"] == "fits":
         # A FITS header takes no nested values.
         table.meta = {"comments": [f"Simulated with seed {options.seed}: {truth}"]}
-    table.write(options.file, overwrite=True, **style)
+    # VOTable's standard frowns on erg, which every reader of it knows.
+    with warnings.catch_warnings(action="ignore", category=UnitsWarning):
+        table.write(options.file, overwrite=True, **style)
     say(f"Wrote {len(table):,} simulated objects to {options.file}, selected by T > 1 keV.")
     say(f"Truth: {truth}")

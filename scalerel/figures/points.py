@@ -1,11 +1,13 @@
 """Objects as points: which of them to draw, their colours, and what hovering tells."""
 
+import re
+
 import numpy as np
 
 from scalerel.figures.labels import AXES, Quantity
 from scalerel.figures.rounding import Rounding
 from scalerel.figures.sheet import BLUE, GREY, Panel, Sheet, Spec, error_bars, padded, tint
-from scalerel.figures.typeset import escape, unit
+from scalerel.figures.typeset import escape
 from scalerel.result import Arrays
 
 MOST_POINTS = 1000
@@ -16,6 +18,8 @@ MOST_VECTOR_POINTS = 5000
 REDSHIFT_COLOURS = ("#440154", "#414487", "#2a788e", "#22a884", "#7ad151")
 ARROW_LENGTH = 0.04
 """As a share of the axis."""
+# Hover labels are most of a figure's bytes, and JSON takes 30 of them for a pair of tags.
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def shown(sheet: Sheet, objects: Arrays, all_points: bool, total: int = 0) -> Arrays:
@@ -33,7 +37,7 @@ def subset(objects: Arrays, chosen: np.ndarray) -> Arrays:
 
 
 def _measurement(what: Quantity, objects: Arrays, which: str) -> list[str]:
-    name, suffix = what.name.html, unit(what.unit).html
+    name, suffix = re.sub("</?i>", "", what.name.html), escape(what.unit)
     columns = [objects[which + part].tolist() for part in ("", "_minus", "_plus")]
     limits = objects["upper_limit"] & (which == "y")
     texts = []
@@ -43,7 +47,7 @@ def _measurement(what: Quantity, objects: Arrays, which: str) -> list[str]:
         if minus or plus:
             digits += f" (+{rounding(plus)} −{rounding(minus)})"
         if rounding.exponent:
-            digits += f" × 10<sup>{rounding.exponent}</sup>"
+            digits += f" × 10{str(rounding.exponent).translate(_RAISED)}"
         texts.append(f"{name} {'&lt;' if is_limit else '='} {digits} {suffix}")
     return texts
 
@@ -51,9 +55,9 @@ def _measurement(what: Quantity, objects: Arrays, which: str) -> list[str]:
 def describe(objects: Arrays, x: Quantity, y: Quantity) -> Arrays:
     """The objects with `hover` added: each one's name, row and values as catalogued."""
     names = zip(objects["name"].tolist(), objects["row"].tolist(), strict=True)
-    lines = [[f"<b>{escape(name)}</b> (row {row})" for name, row in names]]
+    lines = [[f"{escape(name)} (row {row})" for name, row in names]]
     if "z" in objects:
-        lines.append([f"<i>z</i> = {z:.4g}" for z in objects["z"]])
+        lines.append([f"z = {z:.4g}" for z in objects["z"]])
     lines += [_measurement(what, objects, which) for what, which in zip((x, y), AXES, strict=True)]
     if "weight" in objects:
         lines.append([f"weight = {weight:.2f}" for weight in objects["weight"]])
