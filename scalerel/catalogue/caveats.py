@@ -1,6 +1,5 @@
-"""What a file says of the mapped columns that a fit cannot take into account."""
+"""What a reader of the fit should know about the mapped columns."""
 
-import re
 from collections import Counter
 
 import numpy as np
@@ -9,10 +8,6 @@ from scalerel.catalogue import error_bars
 from scalerel.catalogue.mapping.companions import limit_flag
 from scalerel.catalogue.table import Catalogue
 from scalerel.request import Columns
-
-_WIDE_INTERVAL = re.compile(
-    r"(?i)\b(9[059](?:\.\d)? ?(?:%|per ?cent)|[23][ -]?\{?(?:sigma|σ))|err_?(9[05])\b"
-)
 
 
 def object_names(catalogue: Catalogue, columns: Columns) -> np.ndarray:
@@ -36,14 +31,17 @@ def _repeated_names(names: np.ndarray) -> list[str]:
 
 
 def _wide_intervals(catalogue: Catalogue, columns: Columns) -> list[str]:
-    notes = []
-    for axis in (columns.x, columns.y):
-        for column in map(catalogue.column, error_bars.error_columns(axis)[:1]):
-            if level := _WIDE_INTERVAL.search(f"{column.name} {column.description} {column.unit}"):
-                notes.append(
-                    f'The file gives the errors of "{axis.value}" at {level[1] or level[2] + "%"}, '
-                    "but they are taken as 1σ (68%)."
-                )
+    notes = [
+        f'The errors of "{axis.value}" are given at {width:.3g}σ, and were converted to 1σ.'
+        for axis in (columns.x, columns.y)
+        if (width := error_bars.width(catalogue, axis)) != 1
+    ]
+    for sentence in [] if notes else error_bars.remarks_on_errors(catalogue):
+        if error_bars.stated_width(sentence) != 1:
+            return [
+                f'The file says "{sentence}", which may be of other columns, so the errors are '
+                'taken as 1σ. To convert a column, put its level in its heading: "T_err (90%)".'
+            ]
     return notes
 
 

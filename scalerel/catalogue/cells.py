@@ -28,10 +28,11 @@ _MEASUREMENT = re.compile(
         (?!(?P=first_script))[_^](?P<second_bare>[+-]?{_UNSIGNED})
       | [(\[](?P<lower>-?{_UNSIGNED})\ ?(?:-{{1,2}}|,\ |;|to)\ ?(?P<upper>-?{_UNSIGNED})[)\]]
       | \((?P<bracketed>\d*[.,]\d+)\)
+      | (?<=\d)\((?P<last_digits>\d{{1,3}})\)
     )?
     (?(open)\ ?\)?)\ ?(?:[×eE](?P<power>[+-]?\d{{1,3}}))?
-    (?:\ ?(?:\^\(?[a-z*†‡,]{{1,5}}\)?|[*†‡:]+))?
-    (?:\ ?(?P<unit>%|keV|eV|K|W|ergs?(?:/s|\ s\^?-1)))?""",
+    (?:\ ?(?:\^\(?[a-z*†‡,]{{1,5}}\)?|[*†‡:]+|(?<=\ )\(\d\d?\)|\([a-z]\)))?
+    (?:\ ?(?P<unit>%|keV|eV|K|W|ergs?(?:\ ?/\ ?s|\ s\^?-1)))?""",
     re.VERBOSE,
 )
 _PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
@@ -51,7 +52,7 @@ class _Reading(NamedTuple):
 
 
 def _normalise(text: str) -> str:
-    text = re.sub(r"\+ ?/ ?-|\+-", "±", plain(text))
+    text = re.sub(r"\+ ?(?:/|or) ?-|\+-", "±", plain(text))
     return _POWER.sub(r"×\1", re.sub(r"  +", " ", text))
 
 
@@ -69,7 +70,15 @@ def is_word(cell: str) -> bool:
     return not (is_measurement(cell := cell.strip()) or plain(cell) in MISSING_WORDS)
 
 
-def _spread(cells: np.ndarray) -> list[str]:
+def has_errors(cell: str) -> bool:
+    """Whether a cell holds a number with errors on either side of it."""
+    text = _normalise(cell).strip()
+    reading = _read_cell(text, "." if "." in text else ",")
+    return reading is not None and reading.minus >= 0 and reading.plus >= 0
+
+
+def spread(cells: np.ndarray) -> list[str]:
+    """A few hundred cells from all over a column."""
     return cells[:: max(1, len(cells) // _SAMPLE)].tolist()
 
 
@@ -88,7 +97,7 @@ def file_marks(columns: Sequence[np.ndarray]) -> set[Mark]:
     """The decimal marks that a table's columns of numbers prove."""
     marks: set[Mark] = set()
     for cells in columns:
-        sample = _spread(cells)
+        sample = spread(cells)
         if not (found := _evident_marks(sample)) <= marks:
             numbers = [cell for cell in sample if is_measurement(cell)]
             if 2 * len(numbers) > sum(any(map(str.isdigit, cell)) for cell in sample):
@@ -115,6 +124,11 @@ def _errors(cell: re.Match[str], value: float, mark: Mark) -> tuple[float, float
         return (abs(value) * _number(cell["error"], mark) / 100,) * 2
     if cell["error"] or cell["bracketed"]:
         return (number("error" if cell["error"] else "bracketed"),) * 2
+    if cell["last_digits"]:
+        # 6.63(2) is 6.63 ± 0.02.
+        if not (decimals := re.fullmatch(r"[+-]?\d*[.,](\d+)", cell["value"])):
+            return np.nan, np.nan
+        return (number("last_digits") / 10 ** len(decimals[1]),) * 2
     if cell["first"]:
         if cell["first_sign"] == cell["second_sign"]:
             raise ValueError("a date or a name, such as 2020-01-02")
@@ -244,7 +258,7 @@ def text_column(name: str, cells: np.ndarray, in_file: set[Mark], unit: str = ""
     if _as_printed(joined := "\0".join(words)) != joined:
         cells[rest] = [_as_printed(word) for word in words]
     # A long column of names is not worth a look at every cell.
-    if len(rest) < len(cells) or any(map(is_measurement, _spread(cells))):
+    if len(rest) < len(cells) or any(map(is_measurement, spread(cells))):
         _read_rest(column, cells, rest, mark)
     if not column.numeric:
         column.errors = column.limits = None

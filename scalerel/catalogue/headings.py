@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,15 +15,18 @@ _LONGEST_NAME = 150
 _UNIT_IN_HEADING = [
     re.compile(pattern, re.I)
     for pattern in (
-        r"(?P<stem>(?:log|lg)\w* ?)[(\[](?P<inner>[^/]+)/(?P<unit>.+)[)\]](?P<rest>.*)",
+        r"(?P<stem>(?:log|lg|ln)\w* ?)[(\[](?P<inner>[^/]+)/(?P<unit>.+)[)\]](?P<rest>.*)",
         r"(?P<stem>.+?) ?\[(?P<unit>[^\[\]]+)\](?P<rest>[^\[\]]*)",
         r"(?P<stem>.+?) ?\((?P<unit>(?:[^()]|\([^()]*\))+)\)(?P<rest>[^()]*)",
         r"(?P<stem>.+?)(?: in | ?/ ?|, )(?P<unit>(?:[\d(]|kev|erg|[KW]$|L_?sun).*)",
         r"(?P<stem>.+?)[ _](?P<unit>(?:1?e[+]?[34]\d|10\^\d+)?[ _]?"
-        r"(?:(?<!\d)kev|ergs?(?:[_ /]|_per_)s(?:\^?-1)?|lsun)|1?e[+]?[34]\d|10\^\d+|(?-i:[KW]$))"
+        r"(?:(?<!\d)kev|ergs?(?:[_ /]|_per_)s(?:\^?-1)?|lsun)"
+        r"|1?e[+]?[34]\d|10\^\d+|(?-i:(?:M?K|W)$))"
         r"(?P<rest>[ _+-].*|)",
     )
 ]
+_CONFIDENCE = re.compile(r" ?[(\[](?:(?:68|9\d)[\d.]* ?%|[123][ -]?(?:sigma|σ))[^()\[\]]*[)\]]")
+_NATURAL_LOG = re.compile(r"(?<![A-Za-z]{2})ln(?=[ _(A-Z]|kT)")
 _ENDS_IN_ENERGY = re.compile(r"\d[-_ ]+\d[\d.p]*[ _]?$")
 
 
@@ -56,6 +60,19 @@ def _unit_in_caption(stem: str, caption: str) -> str:
     return ""
 
 
+def _in_base_10(column: Column) -> Column:
+    """A mapping has no natural logarithms."""
+    name, about = _NATURAL_LOG.sub("log", column.stem), f"{column.name} / ln 10"
+    converted = Column(name, column.numbers / np.log(10), None, column.unit, about, stem=name)
+    converted.ambiguity = column.ambiguity
+    if column.errors:
+        minus, plus = (error.numbers / np.log(10) for error in column.errors)
+        converted.errors = Column("minus", minus), Column("plus", plus)
+    if column.limits:
+        converted.limits = replace(column.limits, name="limit")
+    return converted
+
+
 def _with_parts(column: Column) -> list[Column]:
     """The column, and those that its cells' errors and limit signs make."""
     parts = [*(column.errors or ()), *([column.limits] if column.limits else [])]
@@ -68,6 +85,8 @@ def _with_parts(column: Column) -> list[Column]:
         # A mapping has no fractions, only per cent.
         name, about = f"{column.stem}_percent", f"100 × {column.name}"
         parts.append(Column(name, 100 * column.numbers, unit="%", description=about, stem=name))
+    if _NATURAL_LOG.search(column.stem) and column.numeric:
+        parts += _with_parts(_in_base_10(column))
     return [column, *parts]
 
 
@@ -77,7 +96,7 @@ def name_columns(sheet: Sheet) -> None:
         heading = " ".join(strip_latex(column.name).replace("\0", "").split())[:_LONGEST_NAME]
         column.named = bool(heading)
         column.name = heading or f"col{position}"
-        column.stem, unit = _split_unit(column.name)
+        column.stem, unit = _split_unit(_CONFIDENCE.sub("", column.name) or column.name)
         stated = column.unit.strip() if column.unit.strip(" -[]") else ""
         column.unit = plain(stated or unit)[:_LONGEST_NAME]
         if not column.unit and column.stem in sheet.caption:

@@ -15,6 +15,8 @@ _SYMBOLS = {
     "ast": "*",
     "star": "*",
     "checkmark": "✓",
+    **{"kilo": " k", "electronvolt": "eV", "erg": " erg", "per": "/", "second": "s", "watt": " W"},
+    **dict.fromkeys(("ergs", "ergps", "ergsec"), " erg/s"),
     "textminus": "-",
     "textendash": "-",
     "textemdash": "-",
@@ -30,7 +32,7 @@ _WITH_IDLE_ARGUMENT = re.compile(
 )
 _STYLE = re.compile(
     r"(?:math|text)\w*|rm|bf|it|sc|tt|sf|em|emph|[mh]box|colhead|dcolhead|ensuremath|boldmath|"
-    r"object(?:name)?|ph[nsd]|left|right|tiny|small|\w+size|\w+style|substack|num|si|unit"
+    r"object(?:name)?|ph[nsd]|left|right|tiny|small|\w+size|\w+style|substack|num|si|SI|qty|unit"
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
 _MARKED_UP = re.compile(r"\\[A-Za-z,;!_&%# ]|\$.*\$|[_^]\{")

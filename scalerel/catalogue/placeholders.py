@@ -5,6 +5,7 @@ import numpy as np
 _WORDS = (
     *("", ".", "..", "...", ". . .", "…", "?", "-", "--", "---", "----", "–", "—", "−", "· · ·"),
     *("nan", "NaN", "-nan", "na", "n/a", "n.a.", "n.d.", "null", "none", "indef", "masked"),
+    *("cdots", "ldots", "sdotsdotsdot", "⋯", "****", "*****"),
     *("missing", "nodata", "<NA>", "#N/A", "#NV", "#VALUE!", "#DIV/0!", "#NUM!", "#REF!"),
 )
 MISSING_WORDS = frozenset(
@@ -28,8 +29,9 @@ def _stands_apart(sentinel: float, count: int, others: np.ndarray) -> bool:
     if sentinel == -1:
         # −1 is also an ordinary logarithm, signed error and flag.
         is_flag = high < 10 and bool(np.all(others == np.round(others)))
-        is_repeated = count > 2 and low > -0.5 and high > 0
-        return not is_flag and (is_repeated or (low > 0 and low + 1 > 2 * (high - low) > 0))
+        is_repeated = count > 2 and high > 0 and np.count_nonzero(others <= -0.5) <= count // 10
+        is_far = low > 0 and low + 1 > 2 * (high - low) > 0
+        return not is_flag and bool(is_repeated or is_far)
     if sentinel < 0:
         return bool(low >= 0 or sentinel < (3 if sentinel <= -99 else 5) * low)
     return bool(sentinel > 5 * max(high, -low) > 0)

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from scalerel.catalogue.mapping.proposal import propose
 from scalerel.catalogue.mapping.questions import Question
-from scalerel.catalogue.mapping.resolution import complete_columns
-from scalerel.catalogue.measurements import Measured, measure
+from scalerel.catalogue.mapping.resolution import likeliest_columns
+from scalerel.catalogue.measurements import Measured, Measurements, measure
 from scalerel.catalogue.table import Catalogue
-from scalerel.errors import InputError
 from scalerel.request import Analysis, Axis, Columns
 from scalerel.result import ExcludedRow, Record
 
@@ -63,42 +61,36 @@ def _at(measured: Measured, index: int, axis: str) -> dict[str, float]:
     }
 
 
+def _selected(
+    catalogue: Catalogue, request: Analysis, columns: Columns, sample: Measurements
+) -> tuple[np.ndarray, list[ExcludedRow]]:
+    """The indices in the sample that pass the fit's own sharp cuts, and the rows that do not."""
+    # Those modules import this package.
+    from scalerel.sample.build import _sharply_excluded
+    from scalerel.sample.quoted import Quoted
+
+    kept, excluded = np.ones(len(sample.row), dtype=bool), []
+    for dropped, reason in _sharply_excluded(Quoted.of(catalogue, request, columns, sample)):
+        excluded += [
+            ExcludedRow(row=sample.row[i], name=sample.name[i], reason=reason)
+            for i in np.flatnonzero(dropped & kept)
+        ]
+        kept &= ~dropped
+    return np.flatnonzero(kept), excluded
+
+
 def preview(catalogue: Catalogue, request: Analysis) -> Preview:
     """Unlike a fit, this goes ahead with the likeliest reading of whatever is in question."""
-    if request.columns:
-        columns, questions = complete_columns(catalogue, request.columns, request)
-    else:
-        proposal = propose(catalogue, request.relation)
-        if proposal.columns is None:
-            raise InputError(" ".join(proposal.problems), choices=catalogue.names)
-        columns, questions = proposal.columns, proposal.questions
-    sample = measure(catalogue, request.model_copy(update={"columns": columns}))
-
-    kept = np.ones(len(sample.row), dtype=bool)
-    excluded = list(sample.excluded)
-    cuts = request.selection
-    for measured, axis, low, high in (
-        (sample.x, columns.x, cuts.x_min, cuts.x_max),
-        (sample.y, columns.y, cuts.y_min, cuts.y_max),
-    ):
-        # For L–T the cuts are in keV and erg/s even where the column holds logarithms.
-        value = 10**measured.value if axis.log and request.relation == "L-T" else measured.value
-        for cut, fails, side in ((low, np.less, "below"), (high, np.greater_equal, "at or above")):
-            if cut is not None:
-                reason = f"{axis.value} is {side} the cut at {cut:g}"
-                rows = np.flatnonzero(kept & fails(value, cut))
-                kept[rows] = False
-                excluded += [
-                    ExcludedRow(row=sample.row[i], name=sample.name[i], reason=reason) for i in rows
-                ]
-
-    used = np.flatnonzero(kept)
+    columns, questions = likeliest_columns(catalogue, request)
+    request = request.model_copy(update={"columns": columns})
+    sample = measure(catalogue, request)
+    used, unselected = _selected(catalogue, request, columns, sample)
     shown = used[np.linspace(0, len(used) - 1, min(len(used), MAX_POINTS)).round().astype(int)]
     is_lt = request.relation == "L-T"
     return Preview(
         rows=catalogue.rows,
         used=len(used),
-        excluded=sorted(excluded, key=lambda row: row.row),
+        excluded=sorted([*sample.excluded, *unselected], key=lambda row: row.row),
         points=[
             Point(
                 row=sample.row[i],

@@ -7,12 +7,12 @@ import numpy as np
 
 from scalerel.catalogue import error_bars
 from scalerel.catalogue.mapping import quantities, scales
-from scalerel.catalogue.mapping.companions import error_readings, words
+from scalerel.catalogue.mapping.companions import error_readings, error_roles, limit_flag, words
 from scalerel.catalogue.reading import Source, read
 from scalerel.catalogue.table import Catalogue, Column
-from scalerel.catalogue.units import Which, canonical, canonical_factor
+from scalerel.catalogue.units import CANONICAL, Which, canonical_factor, find_unit, ratio
 from scalerel.errors import InputError
-from scalerel.request import Axis, BandTable, Completeness, NewObject, PredictionRequest
+from scalerel.request import Analysis, Axis, BandTable, Completeness, NewObject, PredictionRequest
 
 _SHARE = r".*complete.*|selection.*|s|p|c|p ?det\w*|prob.*|frac.*|share|detect.*|efficiency"
 _RATIO = r".*ratio.*|.*factor.*|k ?corr\w*|conversion|k"
@@ -39,8 +39,11 @@ def _quantity(table: Catalogue, which: Which) -> list[Column]:
     return [column for column in found if not any(column.name in names for names in errors)]
 
 
-def _complete(table: Catalogue, column: Column) -> np.ndarray:
+def _complete(table: Catalogue, column: Column, as_written: bool = False) -> np.ndarray:
+    """A grid is read `as_written`: there, 99 per cent or 1e38 erg/s is no stand-in for a gap."""
     numbers = table.numbers(column.name)
+    if as_written:
+        numbers = np.where(np.isinf(column.values), np.nan, column.values)
     if np.isnan(numbers).any():
         row = int(np.isnan(numbers).argmax()) + 1
         raise InputError(
@@ -72,16 +75,11 @@ def _axis(table: Catalogue, column: Column, which: Which) -> Axis:
     return axis.model_copy(update={"unit": unit, "log": log})
 
 
-def _linear(axis: Axis, which: Which, numbers: np.ndarray) -> np.ndarray:
-    converted = canonical(axis, which, "L-T" if axis.unit else "custom", numbers)
-    with np.errstate(over="ignore"):
-        return 10**converted if axis.log else converted
-
-
 def _coordinate(table: Catalogue, which: Which) -> np.ndarray:
     what, name = ("temperatures", "T") if which == "x" else ("luminosities", "L")
     column = _only(table, _quantity(table, which), what, name)
-    return _linear(_axis(table, column, which), which, _complete(table, column))
+    numbers = _complete(table, column, as_written=True)
+    return _converted(numbers, _axis(table, column, which), CANONICAL[which], log=False)
 
 
 def _redshift(table: Catalogue) -> np.ndarray:
@@ -117,11 +115,9 @@ def read_completeness(source: Source, values: Literal["true", "measured"]) -> Co
     if _quantity(table, "x"):
         coordinates["x"] = _coordinate(table, "x")
     coordinates["z"] = _redshift(table)
-    # As written: 99 per cent is no stand-in for a missing value.
-    table.numbers(column.name)
-    shares = column.values / (100 if error_bars.is_percent(column) else 1)
-    if np.isnan(shares).any():
-        _complete(table, column)
+    shares = _complete(table, column, as_written=True) / (
+        100 if error_bars.is_percent(column) else 1
+    )
     return Completeness.parse(_grid(coordinates, shares, "completeness"), values=values)
 
 
@@ -130,41 +126,93 @@ def read_band_table(source: Source) -> BandTable:
     table = read(source)
     column = _only(table, _named(table, _RATIO), "the ratio", "ratio")
     coordinates = {"x": _coordinate(table, "x"), "z": _redshift(table)}
-    return BandTable.parse(_grid(coordinates, _complete(table, column), "ratio"))
+    return BandTable.parse(_grid(coordinates, _complete(table, column, as_written=True), "ratio"))
 
 
-def read_new_objects(source: Source, given: Which) -> list[NewObject]:
-    """From rows of the given quantity, with its errors and z if the table has them."""
-    table = read(source)
+def _given_column(table: Catalogue, given: Which, fit: Analysis | None) -> Column:
     columns = table.sheet.columns
-    redshifts = quantities.redshifts(columns)
-    found = _named(table, "value") or _quantity(table, given)
-    if not found:
+    other: Which = "y" if given == "x" else "x"
+
+    def holding(which: Which) -> list[Column]:
+        fitted = getattr(fit.columns, which).value if fit and fit.columns else None
+        if same := [column for column in columns if column.name == fitted]:
+            return same
+        # In a custom relation, L may as well be x.
+        return _named(table, which) if fit and fit.relation != "L-T" else _quantity(table, which)
+
+    if not (found := _named(table, "value") or holding(given)):
         # Any other quantity, if it is the only one, unless it is the one to be predicted.
-        taken = [*redshifts, *_quantity(table, "y" if given == "x" else "x")]
-        rest = [c for c in columns if c.numeric and c not in taken]
-        errors = {n for c in rest for n in error_bars.error_columns(error_readings(c, columns)[0])}
-        found = [
-            c for c in rest if c.name not in errors and c is not quantities.name_column(columns)
-        ]
-    column = _only(table, found, f"the values of {given}", "value")
-    axis = _axis(table, column, given)
-    value = _complete(table, column)
-    for name in error_bars.error_columns(axis):
-        _complete(table, table.column(name))
+        numeric = [column for column in columns if column.numeric]
+        taken = [*quantities.redshifts(columns), *holding(other), quantities.name_column(columns)]
+        errors = {error for column in numeric for error in error_roles(column, columns)}
+        found = [column for column in numeric if column not in taken and column not in errors]
+    return _only(table, found, f"the values of {given}", "value")
+
+
+def _as_fitted(table: Catalogue, column: Column, fitted: Axis) -> Axis:
+    """A column read as the fit read its own, but for what its heading says otherwise."""
+    axis = error_readings(column, table.sheet.columns)[0]
+    if column.name == fitted.value and (names := error_bars.error_columns(fitted)):
+        axis = fitted if set(names) <= set(table.names) else axis
+    # Beside a fitted "logM", a plain "M" is no logarithm.
+    is_linear = re.fullmatch(rf"log ?(?:10 )?{re.escape(words(column.stem))}", words(fitted.value))
+    log = quantities.is_logarithmic(column) or (fitted.log and not is_linear)
+    unit = column.unit if find_unit(column.unit) else fitted.unit
+    flag = limit_flag(column, table.sheet.columns, general=False)
+    return axis.model_copy(update={"log": log, "unit": unit, "upper_limit": flag})
+
+
+def _converted(numbers: np.ndarray, axis: Axis, unit: str | None, log: bool) -> np.ndarray:
+    """From the axis's unit and scale to the given ones."""
+    factor = ratio(axis.unit, unit) if axis.unit and unit and axis.unit != unit else 1.0
+    if factor is None:
+        raise InputError(
+            f'"{axis.value}" is in {axis.unit}, which does not convert to the fit\'s {unit}.',
+            column=axis.value,
+        )
+    if axis.log and log:
+        return numbers + np.log10(factor)
+    with np.errstate(all="ignore"):
+        linear = factor * (10**numbers if axis.log else numbers)
+        return np.log10(linear) if log else linear
+
+
+def _refuse_limits(table: Catalogue, axis: Axis) -> None:
     is_limit = np.logical_or(*error_bars.limits(table, axis))
     if is_limit.any():
         row = int(is_limit.argmax()) + 1
         raise InputError(
-            f'"{column.name}" is a limit in row {row}. A prediction needs a measured value.',
-            column=column.name,
+            f'"{axis.value}" is a limit in row {row}. A prediction needs a measured value.',
+            column=axis.value,
             row=row,
         )
+
+
+def read_new_objects(source: Source, given: Which, fit: Analysis | None = None) -> list[NewObject]:
+    """From rows of the given quantity, with its errors and z if the table has them.
+
+    `fit` is the request of the fit that will predict. Without it, that is taken to be L–T.
+    """
+    table = read(source)
+    fitted: Axis | None = getattr(fit.columns, given) if fit and fit.columns else None
+    column = _given_column(table, given, fit)
+    if fit and fitted and fit.relation != "L-T":
+        axis, unit, log = _as_fitted(table, column, fitted), fitted.unit, fitted.log
+    else:
+        if fitted and column.name == fitted.value and not column.unit:
+            axis = _as_fitted(table, column, fitted)
+        else:
+            axis = _axis(table, column, given)
+        unit, log = CANONICAL[given], False
+    value = _complete(table, column)
+    for name in error_bars.error_columns(axis):
+        _complete(table, table.column(name))
+    _refuse_limits(table, axis)
     minus, plus = error_bars.offsets(table, axis)
-    if axis.unit:
-        low, value, high = (_linear(axis, given, v) for v in (value - minus, value, value + plus))
-        minus, plus = value - low, high - value
-    z = _redshift(table).tolist() if redshifts else [None] * table.rows
-    rows = zip(value.tolist(), minus.tolist(), plus.tolist(), z, strict=True)
+    low, value, high = (
+        _converted(v, axis, unit, log) for v in (value - minus, value, value + plus)
+    )
+    z = _redshift(table) if quantities.redshifts(table.sheet.columns) else np.full(table.rows, None)
+    rows = zip(*(v.tolist() for v in (value, value - low, high - value, z)), strict=True)
     objects = [dict(zip(("value", "minus", "plus", "z"), row, strict=True)) for row in rows]
     return PredictionRequest.parse(given=given, objects=objects).objects

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 Which = Literal["x", "y"]
 QUANTITY = {"x": "temperature", "y": "luminosity"}
+CANONICAL = {"x": "keV", "y": "erg/s"}
 EXAMPLES = {"x": ["keV", "K", "eV"], "y": ["1e44 erg/s", "erg/s", "W", "Lsun"]}
 BAND = re.compile(r"(\d+(?:\.\d+)?) ?(?:keV)? ?(?:-+|to) ?(\d+(?:\.\d+)?)\]? ?keV", re.I)
 
@@ -122,7 +123,7 @@ def canonical_factor(text: str, which: Which) -> float | None:
     """keV in a unit of temperature, or erg/s in one of luminosity; None for any other unit."""
     if which == "x" and "erg" in text.lower():
         return None
-    return ratio(text, "keV" if which == "x" else "erg/s")
+    return ratio(text, CANONICAL[which])
 
 
 def axis_factor(axis: Axis, which: Which, relation: str) -> float:

@@ -10,6 +10,7 @@ import openpyxl
 from astropy import constants, units
 from astropy.io import fits
 from astropy.table import Table
+from astropy.utils.exceptions import AstropyWarning
 
 from scalerel import catalogue
 from scalerel.request import FitRequest
@@ -103,7 +104,7 @@ def workbook(**sheets):
 def through_astropy(kind, **options):
     def write(table):
         stream = io.StringIO() if kind.startswith("ascii") else io.BytesIO()
-        with warnings.catch_warnings(action="ignore", category=units.UnitsWarning):
+        with warnings.catch_warnings(action="ignore", category=AstropyWarning):
             table.write(stream, format=kind, **options)
         written = stream.getvalue()
         return written.encode() if isinstance(written, str) else written
@@ -113,7 +114,6 @@ def through_astropy(kind, **options):
 
 def _fits(table):
     # FITS has no spelling for per cent or for a scale that is no power of ten.
-
     hdu = fits.table_to_hdu(Table({c.name: np.asarray(c) for c in table.itercols()}))
     for column in table.itercols():
         hdu.columns[table.colnames.index(column.name)].unit = unit_of(column)

@@ -228,7 +228,8 @@ TOO_LARGE = {
     "xlsx rows": lambda: zipped("xl/worksheets/a.xml", [b"<row><c><v>1</v></c></row>" * 300_000]),
     "rows": lambda: b"a,b\n" + b"1,2\n" * 3_000_000,
     "columns": lambda: b"1," * 3_000_000,
-    "2001 columns": lambda: (b"1.5," * 2000 + b"1.5\n") * 3,
+    "empty rows": lambda: b"a,b\n1,2" + b"\n" * 4_000_000,
+    "2001 columns": lambda: (b"1.5," * 2000 + b"1.5\n") * 1500,
     "fits rows": lambda: fits_file(fits.BinTableHDU(Table({"a": np.zeros(200_001, "u1")}))),
     "stated rows": lambda: votable(f'<TABLE nrows="2000000000">{FIELD}</TABLE>').encode(),
     "stated cells": lambda: votable(

@@ -138,6 +138,33 @@ Coma & 0&023 & 8.25 \\ \hline
 MS 0451 N & 0&55 & 10 \\ \bottomrule
 \end{tabular}\end{table}\end{document}
 """,
+    "header with commas above blanks": "# name, z, T\nAbell 1689 0.183 9.5\nComa 0.023 8.25\n"
+    "MS 0451 N 0.55 10\n",
+    "row numbers under #": """#  name        z      T
+1  "Abell 1689" 0.183 9.5
+2  Coma 0.023 8.25
+3  "MS 0451 N" 0.55 10
+""",
+    "RDB": "name\tz\tT\n10S\tN\tN\nAbell 1689\t0.183\t9.5\nComa\t0.023\t8.25\n"
+    "MS 0451 N\t0.55\t10\n",
+    "copied from a journal's page": "name\tz\tT\nAbell 1689\t0.183\t|$9.5^{+1}_{-2}$|\n"
+    "Coma\t0.023\t|$8.25^{+1}_{-2}$|\nMS 0451 N\t0.55\t|$10^{+1}_{-2}$|\n",
+    "VizieR as aligned text": """#Table\tJ_1_table1:
+#---Details of Columns:
+    name       (a10)  Name [ucd=meta.id;meta.main]
+    z          (F5.3) ? Redshift [ucd=src.redshift]
+    N          (I2)   ? Members [ucd=meta.number]
+    T    (keV) (F5.2) Temperature (1) [ucd=phys.temperature]
+---------- ----- -- -----
+                    T (k
+name       z     N  eV)
+---------- ----- -- -----
+Abell 1689 0.183 12  9.50
+Coma       0.023     8.25
+MS 0451 N  0.550  4 10.00
+
+#END#
+""",
     "VizieR with semicolons": """#RESOURCE=yCat_1
 #Table\tJ_1_table1:
 #Name: J/1/table1
@@ -199,6 +226,41 @@ def test_errors_as_a_pdf_pastes_them():
         "XCS ID z T\nXMM J1401.9+0252 0.2 6.6+0.3 −0.2\nXMM J1426.0+3749 0.1 8.6+0.1 −0.4\n"
     )
     assert table.numbers("T_minus").tolist() == [0.2, 0.4]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "errors"),
+    [
+        ("", "±0.2", (0.2, 0.2)),
+        (" & err", r"$\pm$ & 0.2", (0.2, 0.2)),
+        ("", "$^{+0.3}_{-0.2}$", (0.2, 0.3)),
+        ("range", "6.3--6.8", (0.2, 0.3)),
+        ("", "(6.3, 6.8)", (0.2, 0.3)),
+    ],
+)
+def test_errors_in_a_cell_of_their_own(heading, cells, errors):
+    other = cells.replace("8", "9")
+    table = read(f"name & T & {heading} & z\nA & 6.5 & {other} & 0.1\nB & 6.5 & {cells} & 0.2\n")
+    assert table.names == ["name", "T", "T_minus", "T_plus", "z"]
+    np.testing.assert_allclose([table.numbers("T_minus")[1], table.numbers("T_plus")[1]], errors)
+
+
+@pytest.mark.parametrize("bands", [("0.5-2", "0.5-7"), ("0.5-10", "0.5-10")])
+def test_an_interval_that_recurs_or_misses_the_value_stays_a_column(bands):
+    assert read("T,band\n6.5,{}\n7.5,{}\n".format(*bands)).names == ["T", "band"]
+
+
+@pytest.mark.parametrize(
+    "macro", [r"\newcommand{\err}[2]{^{+#2}_{-#1}}", r"\def\err#1#2{_{-#1}^{+#2}}"]
+)
+def test_a_latex_files_own_commands(macro):
+    table = read(macro + "\n" + r"name & T \\ A & $6.5\err{0.2}{0.3}$ \\" + "\n")
+    assert [table.numbers(name)[0] for name in table.names[1:]] == [6.5, 0.2, 0.3]
+
+
+def test_a_reference_in_a_cell_does_not_replace_the_errors_unasked():
+    report = inspect(read("z,T,e_T,L,e_L\n0.1,5.2(3),0.1,3e44,1e43\n"))
+    assert [choice.columns.x.error for choice in report.questions[0].choices] == [None, "e_T"]
 
 
 def test_a_single_column():

@@ -44,6 +44,11 @@ def refusal(text, **request):
         "id;z;TX;TXerr;LX;errLX",
         r"id;$z$;$k_{\rm B}T$;$\Delta T$;$L_{500}^{\rm bol}$;$\Delta L$",
         "ClusterName;Redshift;GasTemperature;GasTemperatureErr;XrayLuminosity;XrayLuminosityErr",
+        "name;z;Txcin;Txcin_err;Lbcin;Lbcin_err",
+        "id;z;r500_temperature;r500_temperature_err;r500_band_lumin;r500_band_lumin_err",
+        "1:name;2:z;3:T;4:dT;5:L;6:dL",
+        "name(1);z(2);T(3);dT(4);L(5);dL(6)",
+        "name;z;T;T_err (1σ);L;L_err [68%]",
         "Haufen;z;Temperatur;err;Lum;err",
     ],
 )
@@ -184,10 +189,88 @@ def test_two_errors_that_do_not_name_their_sides_are_asked_about():
 
 
 def test_what_a_fit_cannot_allow_for_is_pointed_out():
-    assert "at 90%" in measured(simple("name;z;T;T_err90;L;dL", 1)).notes[0]
+    unclear = simple(scale=1, above="# Errors on the abundance are at 90% confidence.\n")
+    np.testing.assert_allclose(measured(unclear).x.plus, T_PLUS)
+    assert "taken as 1σ" in measured(unclear).notes[0]
     assert "y_ez_power" in refusal(simple("name;z;T;dT;L/E(z);err", 1)).message
     flagged = table("name;z;T;dT;L;dL;l_L", T, T_PLUS, L / 1e44, L_PLUS / 1e44, ["<", ""] * 15)
     assert "marks 15" in measured(flagged, columns={"z": "z", "x": X, "y": Y}).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("heading", "above", "sigmas"),
+    [
+        ("T_err90", "", 1.64485),
+        ("T_err (95% CL)", "", 1.95996),
+        ("T_err (2σ)", "", 2),
+        ("dT", "# All errors are quoted at 90 per cent confidence.\n", 1.64485),
+        ("dT (68%)", "# Errors are 90% confidence.\n", 1),
+        ("dT", "# Errors are 1 sigma, and limits 3 sigma.\n", 1),
+        ("dT", "# Errors are 90% for L.\n", 1),
+    ],
+)
+def test_errors_at_a_stated_confidence_become_one_sigma(heading, above, sigmas):
+    found = measured(simple(f"name;z;T;{heading};L;dL", 1, above=above))
+    np.testing.assert_allclose(found.x.plus, T_PLUS / sigmas, rtol=1e-5)
+    assert any('"T"' in note and "converted" in note for note in found.notes) == (sigmas != 1)
+
+
+def test_natural_logarithms():
+    found = measured(table("name;z;lnT;e_lnT;L;dL", np.log(T), T_PLUS / T, L, L_PLUS))
+    np.testing.assert_allclose([10**found.x.value, found.x.plus], [T, T_PLUS / T / np.log(10)])
+
+
+def test_errors_in_dex_beside_a_linear_value():
+    text = table("name;z;T;dT;L44;L_err_dex", T, T_PLUS, L / 1e44, np.full(30, 0.1))
+    np.testing.assert_allclose(measured(text).y.plus, L * (10**0.1 - 1))
+
+
+def test_linear_errors_beside_a_logarithm_are_not_taken_for_dex():
+    columns = T, T_PLUS, np.log10(L), L / 2e45
+    assert "grow with it" in refusal(table("name;z;T;dT;logL;L_err", *columns)).message
+    both = inspect(read(table("name;z;T;dT;logL;L_err;L", *columns, L / 1e44)))
+    offered = {c.columns.y.value: c.columns.y.error for c in both.questions[0].choices}
+    assert offered == {"L": "L_err", "logL": None}
+
+
+def test_a_distance_is_no_error():
+    text = table("name;z;T;dT;L44;dL [Gpc]", T, T_PLUS, L / 1e44, SAMPLE["z"])
+    assert 'No errors were found for "L44"' in refusal(text).message
+
+
+def test_columns_in_any_order():
+    header = "name;z;T_500kpc_U;T_500kpc_L;T_500kpc;L_500kpc_U;L_500kpc_L;L_500kpc"
+    found = measured(table(header, T + T_PLUS, T - T_MINUS, T, L + L_PLUS, L - L_MINUS, L))
+    np.testing.assert_allclose(samples.triple(found.y), SAMPLE["L"])
+
+
+def test_repeated_headings_each_have_the_errors_that_follow_them():
+    text = table("name;z;T;dT;T;dT;L;dL", T, T_PLUS, T, T_MINUS, L, L_PLUS)
+    (question,) = inspect(read(text)).questions
+    assert [choice.columns.x.error for choice in question.choices] == ["dT #4", "dT #6"]
+
+
+def test_cells_that_are_not_read_are_quoted():
+    text = table("name;z;T;L;dL", ["5±1±2"] * 30, L, L_PLUS)
+    assert '"T" holds cells such as "5±1±2"' in refusal(text).message
+
+
+def test_a_correlation_is_proposed_where_its_name_gives_both_axes():
+    rho = np.linspace(-0.5, 0.5, 30)
+    for heading, expected in (("rho_LT", rho), ("rho", 0 * rho)):
+        found = measured(table(f"name;z;T;dT;L;dL;{heading}", T, T_PLUS, L, L_PLUS, rho))
+        np.testing.assert_array_equal(found.correlation, expected)
+    custom = measured("x,xerr,y,yerr,xycorr\n1,0.1,5,0.2,0.4\n", relation="custom")
+    assert custom.correlation.tolist() == [0.4]
+
+
+@pytest.mark.parametrize(
+    ("flag", "cells"), [("ul", (0, 1)), ("delta", (1, 0)), ("is_detected", (True, False))]
+)
+def test_a_flag_may_mark_the_detections(flag, cells):
+    text = f"x,y,{flag}\n1.5,2.5,{cells[0]}\n2.5,3.5,{cells[1]}\n"
+    columns = {"x": {"value": "x"}, "y": {"value": "y", "upper_limit": flag}}
+    assert measured(text, relation="custom", columns=columns).upper_limit.tolist() == [False, True]
 
 
 def test_an_explicit_mapping_is_not_altered():

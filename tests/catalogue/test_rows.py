@@ -178,8 +178,19 @@ def test_the_preview_applies_the_cuts_and_asks_without_refusing():
         1,
         [pytest.approx(3e44)],
     )
-    assert reasons(shown) == {1: "T is below the cut at 5", 3: "T is at or above the cut at 7"}
+    assert reasons(shown) == dict.fromkeys((1, 3), "outside the cut 5 ≤ T < 7 keV")
     assert [question.field for question in shown.questions] == ["y.unit"]
+
+
+def test_the_preview_applies_every_sharp_part_of_the_selection():
+    # The fluxes are 3.8, 2.5 and 2.7 × 1e-12 erg/s/cm², and the errors on L 10%, 7% and 5%.
+    selection = {
+        "flux_limit": {"value": 2.6e-12, "band": "same"},
+        "error_cut": {"fraction": 0.08, "axis": "y"},
+    }
+    shown = preview(read(GOOD), FitRequest.parse(columns=COLUMNS, selection=selection))
+    assert [point.name for point in shown.points] == ["C"]
+    assert "8%" in reasons(shown)[1] and "flux limit" in reasons(shown)[2]
 
 
 def test_the_preview_thins_a_large_sample():

@@ -5,6 +5,7 @@ import pytest
 
 from scalerel.catalogue import read_band_table, read_completeness, read_new_objects
 from scalerel.errors import InputError
+from scalerel.request import FitRequest
 
 
 def test_completeness_in_any_order_and_unit():
@@ -39,6 +40,11 @@ def test_a_faulty_completeness_table(text, cause):
         read_completeness(text.encode(), "true")
 
 
+def test_a_grid_may_reach_to_any_round_number():
+    text = b"L [erg/s],z,S\n1e38,0,0\n1e44,0,1\n1e38,1,0\n1e44,1,1\n"
+    assert read_completeness(text, "true").y == [1e38, 1e44]
+
+
 def test_a_band_table():
     table = read_band_table(b"T z ratio\n1 0 0.5\n8 0 0.2\n1 1 0.4\n8 1 0.3\n")
     assert (table.x, table.z, table.ratio) == ([1, 8], [0, 1], [[0.5, 0.4], [0.2, 0.3]])
@@ -62,8 +68,43 @@ def test_new_objects(text, given, expected):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("z,T\n0.1,5\n0.2,\n", "row 2"), ("z,T\n0.1,<5\n", "limit"), ("z,L\n0.1,1e44\n", "no column")],
+    [
+        ("z,T\n0.1,5\n0.2,\n", "row 2"),
+        ("z,T\n0.1,<5\n", "limit"),
+        ("z,L,dL\n0.1,1e44,1e43\n", "no column"),
+    ],
 )
 def test_new_objects_must_all_be_measured(text, cause):
     with pytest.raises(InputError, match=cause):
         read_new_objects(text.encode(), "x")
+
+
+def fitted(x, relation="custom"):
+    return FitRequest.parse(relation=relation, columns={"z": "z", "x": x, "y": {"value": "M"}})
+
+
+@pytest.mark.parametrize(
+    ("text", "fit", "expected"),
+    [
+        ("L,dL\n3,1\n", fitted({"value": "L", "unit": "1e44 erg/s"}), [3, 1, 1]),
+        ("L [erg/s],dL\n3e44,1e44\n", fitted({"value": "Lx", "unit": "1e44 erg/s"}), [3, 1, 1]),
+        ("logL,e_logL\n44,0.1\n", fitted({"value": "logL", "log": True}), [44, 0.1, 0.1]),
+        ("value,error\n44,0.1\n", fitted({"value": "logL", "log": True}), [44, 0.1, 0.1]),
+        ("L,L_lo,L_hi\n100,10,1000\n", fitted({"value": "logL", "log": True}), [2, 1, 1]),
+        ("logN,e_logN\n2,1\n", fitted({"value": "N"}), [100, 90, 900]),
+        (
+            "SIG,a,M\n2.3,0.1,8\n",
+            fitted({"value": "SIG", "error": "a", "log": True}),
+            [2.3, 0.1, 0.1],
+        ),
+        ("T,T2\n5000,1\n", fitted({"value": "T", "unit": "eV"}, "L-T"), [5, 0, 0]),
+    ],
+)
+def test_new_objects_come_in_the_unit_and_scale_of_the_fit(text, fit, expected):
+    (new,) = read_new_objects(text.encode(), "x", fit)
+    np.testing.assert_allclose([new.value, new.minus, new.plus], expected)
+
+
+def test_new_objects_in_a_unit_of_another_quantity():
+    with pytest.raises(InputError, match="does not convert"):
+        read_new_objects(b"value [kpc]\n3\n", "x", fitted({"value": "M", "unit": "Msun"}))

@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from scalerel.catalogue.cells import file_marks, is_measurement, is_word, text_column
+from scalerel.catalogue.formats.detached import attach_errors
 from scalerel.catalogue.formats.layout import Layout, Row, familiarity, filled, find_layout, trimmed
 from scalerel.catalogue.limits import check_shape
 from scalerel.catalogue.table import TEXT, Column, Sheet
@@ -170,9 +171,10 @@ def build_sheet(rows: Iterable[Row], joiner: str = " ", cut_short: bool = False)
     lines = [row.text or joiner.join(trimmed(row.cells)) for row in around]
     listed = _names_in_comments(lines, body.width)
     caption = [line for line, row in zip(lines, around, strict=True) if row.cells != layout.header]
+    attached = attach_errors(cells)
     marks = file_marks(cells)
     columns = []
-    for i in range(body.width):
+    for i in sorted(set(range(body.width)) - attached):
         name, description = listed[i] if listed[i][0] or not layout.names else (layout.names[i], "")
         unit = layout.units[i].strip() if layout.units else ""
         if stated := re.search(r"\[([^\[\]]+)\]$|\(([^()]+)\)$", description):

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from scalerel.catalogue.formats.grid import build_sheet
 from scalerel.catalogue.formats.layout import Row
+from scalerel.catalogue.limits import check_size
 from scalerel.catalogue.markup import strip_latex
 from scalerel.catalogue.table import Sheet, Sheets
 from scalerel.errors import InputError
@@ -26,6 +28,11 @@ _IDLE = re.compile(
 )
 _ROW_END = re.compile(r"\\\\\*?(?:\[[-\d. ]+[a-z]{2}\])?|\\(?:tabularnewline|cr|nl)\b")
 _MULTICOLUMN = re.compile(rf"\s*(?:\\multicolumn\{{(\d{{1,3}})\}}{_GROUP}|\\twocolhead)(.*)", re.S)
+_MACRO = re.compile(
+    r"\\(?:(?:re|provide|)(?:new)?command\*?|def)\s*\{?\\(?P<name>[A-Za-z]+)\}?\s*"
+    rf"(?:\[(?P<count>\d)\]|(?:#(?P<last>\d))*)\s*(?P<body>{_GROUP})"
+)
+_MOST_MACROS, _LONGEST_MACRO = 200, 200
 
 
 def is_latex(text: str) -> bool:
@@ -37,6 +44,32 @@ def is_latex(text: str) -> bool:
 def _blanked(match: re.Match[str]) -> str:
     """Nothing but the line ends, so that messages give the right line."""
     return "\n" * match[0].count("\n")
+
+
+def _with_macros_expanded(text: str) -> str:
+    """The file's own commands, as for errors and units. Those within them are left as they are."""
+    macros = {
+        found["name"]: (int(found["count"] or found["last"] or 0), " ".join(found["body"].split()))
+        for found in islice(_MACRO.finditer(text), _MOST_MACROS)
+        if len(found["body"]) < _LONGEST_MACRO
+    }
+    if not macros:
+        return text
+    text, size = _MACRO.sub(_blanked, text), len(text)
+
+    def expand(use: re.Match[str]) -> str:
+        nonlocal size
+        count, body = macros[use[1]]
+        groups = re.findall(_GROUP, use[2])
+        if len(groups) < count:
+            return use[0]
+        arguments = {f"#{n}": group for n, group in enumerate(groups[:count], 1)}
+        size += len(body) + body.count("#") * len(use[2])
+        check_size(size)
+        body = re.sub(r"#\d", lambda place: arguments.get(place[0], ""), body[1:-1])
+        return body + "{}" + "".join(groups[count:])
+
+    return re.sub(rf"\\({'|'.join(macros)})(?![A-Za-z])((?:{_GROUP})*)", expand, text)
 
 
 def _glue(spec: str) -> dict[int, str]:
@@ -96,7 +129,7 @@ def _sheet(text: str, start: int, end: int, spec: str, around: str) -> Sheet:
 
 
 def sheets(text: str) -> Sheets:
-    text = re.sub(r"(?<!\\)%.*", "", text)
+    text = _with_macros_expanded(re.sub(r"(?<!\\)%.*", "", text))
     found: Sheets = []
     position = 0
     while begin := _BEGIN.search(text, position):

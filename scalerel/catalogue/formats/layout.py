@@ -68,7 +68,8 @@ def are_units(cells: list[str]) -> bool:
     words = [plain(cell).strip() for cell in cells if is_word(cell)]
     bare = [word for word in words if not re.fullmatch(r"\(.*\)|\[.*\]", word)]
     # To astropy, the headings T and L are the tesla and the litre.
-    if not words or familiarity(bare) > 1 or any(map(_is_value, cells)):
+    is_rdb_types = all(re.fullmatch(r"\d*[SN]", word) for word in words)
+    if is_rdb_types or familiarity(bare) > 1 or any(map(_is_value, cells)):
         return False
     return 2 * sum(word not in bare or find_unit(word) is not None for word in words) >= len(words)
 
@@ -117,10 +118,11 @@ def _names(header: Row, data: list[Row], width: int) -> list[str] | None:
     used = max(len(trimmed(row.cells)) for row in data)
     if len(trimmed(cells)) <= width and len(cells) >= min(used, width):
         return (cells + [""] * width)[:width]
-    if len(cells) == width - 1 and not header.commented:
-        # R writes no heading above its row names, which are either numbers or the only names.
+    if len(cells) == width - 1 and (heads_names(cells[0]) or not header.commented):
+        # R and pandas write no heading above their row names, which are either numbers or the
+        # only names. Others head the numbers with "#".
         first = [row.cells[0].strip() for row in data]
-        is_counted = first == [str(n + 1) for n in range(len(first))]
+        is_counted = first in ([str(n + start) for n in range(len(first))] for start in (0, 1))
         is_shifted = all(is_word(row.cells[1]) for row in data if len(row.cells) > 1)
         if is_shifted if heads_names(cells[0]) else all(map(is_word, first)):
             return ["", *cells] if is_counted or not heads_names(cells[0]) else None
@@ -198,6 +200,18 @@ def _with_second_row(names: list[str], above: list[Row], below: list[Row]) -> li
     return names
 
 
+def _without_numbers(names: list[str]) -> list[str]:
+    """Without the "1:" or "(1)" that numbers every heading."""
+    bare = [
+        re.sub(rf"^(?:\({n}\)|\[{n}\]|{n}[:.)_]) ?| ?(?:\({n}\)|\[{n}\])$", "", name.strip())
+        for n, name in enumerate(names, 1)
+    ]
+    is_numbered = all(
+        short and short != name.strip() for short, name in zip(bare, names, strict=True)
+    )
+    return bare if is_numbered else names
+
+
 def find_layout(rows: list[Row]) -> Layout:
     """`rows` are the first of a table, none of them empty, with the comments among them."""
     plain_rows = [row for row in rows if not row.commented]
@@ -217,7 +231,7 @@ def find_layout(rows: list[Row]) -> Layout:
             solid -= 1
         return Layout(solid, numeric)
 
-    names = _with_second_row(names, rows[:at], rows[at + 1 : solid])
+    names = _without_numbers(_with_second_row(names, rows[:at], rows[at + 1 : solid]))
     layout = Layout(solid, numeric, names, header=rows[at].cells)
     for i in range(at + 1, solid):
         row = rows[i]

@@ -7,12 +7,15 @@ from itertools import islice
 from scalerel.catalogue.formats import cds, delimited, latex, vizier, whitespace
 from scalerel.catalogue.formats.arrays import from_astropy
 from scalerel.catalogue.formats.grid import build_sheet
-from scalerel.catalogue.limits import MAX_COLUMNS, MAX_LINES, check_shape
+from scalerel.catalogue.limits import MAX_LINES, check_shape
 from scalerel.catalogue.table import Sheet, Sheets
 from scalerel.errors import InputError
 
 _LINE_WITH_CONTENT = re.compile(rb"[^\r\n\0 ,;\t][^\r\n]*")
-_LONG_LINE = re.compile(rb"(?:\A|[\r\n])([^\r\n]{400000})")
+_LONGEST_LINE = 400_000
+_LONG_LINE = re.compile(rb"(?:\A|[\r\n])[^\r\n]{%d}" % _LONGEST_LINE)
+# A spreadsheet may write all of its million rows, though most are empty.
+_MOST_EMPTY_LINES = 3_000_000
 _NOT_TABLES = (
     (r"\s*<(?:!doctype html|html|\?xml)", "a web page or an XML file other than a VOTable"),
     (r'\s*(?:\[\s*[\[{]|\{\s*")', "JSON"),
@@ -25,10 +28,15 @@ FORMATS = "CSV, TSV, plain text, LaTeX, FITS, VOTable, ECSV, IPAC, CDS or .xlsx"
 
 def check_extent(data: bytes) -> None:
     """Refuse too many rows or columns before the text is decoded, which would copy it."""
-    if sum(1 for _ in islice(_LINE_WITH_CONTENT.finditer(data), MAX_LINES + 1)) > MAX_LINES:
+    filled = sum(1 for _ in islice(_LINE_WITH_CONTENT.finditer(data), MAX_LINES + 1))
+    if filled > MAX_LINES or max(map(data.count, b"\r\n")) > _MOST_EMPTY_LINES:
         check_shape(rows=MAX_LINES)
-    if long_line := _LONG_LINE.search(data):
-        check_shape(columns=len(re.split(rb"[,;|&\s]+", long_line[1], maxsplit=MAX_COLUMNS)))
+    last_line = re.split(rb"[\r\n]", data[-_LONGEST_LINE:].rstrip())[-1]
+    separator = next((s for s in b"\t;|&," if s in last_line), ord(" "))
+    check_shape(
+        columns=sum(bool(re.search(rb"\d", c)) for c in last_line.split(bytes([separator])))
+    )
+    if _LONG_LINE.search(data):
         raise InputError(f"The file has a line too long for a table's. Give one of: {FORMATS}.")
 
 
@@ -92,6 +100,12 @@ def sheets(text: str, file_name: str, readme: str | None) -> tuple[str, Sheets]:
         if lines[-1].strip() and len(lines[-1]) < len(lines[-2].rstrip()) - 1:
             raise InputError("The last row is incomplete, so the file seems cut short.")
         return "IPAC", [("", partial(_read_with_astropy, lines, "ipac"))]
+    if "|$" in text and "$|" in text:
+        # Oxford's journals put bars around each formula in their web pages.
+        lines = [
+            re.sub(r"\|(\$[^$|]*\$)\|(?=\s|$)", r"\1", line) if "\t" in line else line
+            for line in lines
+        ]
     if all(re.fullmatch(r'"(?:[^"]|"")*"|', line) for line in lines[:50]):
         # Excel quotes the whole lines of a file that it opened into one column.
         lines = [line[1:-1].replace('""', '"') for line in lines]

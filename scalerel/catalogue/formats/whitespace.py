@@ -26,6 +26,7 @@ _ERRORS_APART = re.compile(
     r"(?<=\d) *(?:[_^]?\+[\d.]+ *[/_]?[-−][\d.]+|[-−][\d.]+ *[/^]?\+[\d.]+|\([-+−\d./, ]+\))(?!\S)"
 )
 _ANGLE = re.compile(r"(?<!\S)([-−+]?[0-8]?\d) ([0-5]\d) ([0-5]\d(?:\.\d*)?)(?!\S| \d\d\.\d* [-−+])")
+_SCALED_UNIT = re.compile(r"(?:(?:10\^|1e)\S+ )?ergs?(?:/s| s\^?-1)\S*|\S+")
 _TRAILING_COMMENT = re.compile(r"\s#\s.*")
 _RULE = re.compile(r"[\s\-=+_|─]*")
 _DECIMAL = re.compile(r"[+-]?\d*[.,]\d+(?:[eE][+-]?\d+)?")
@@ -123,7 +124,9 @@ def _heading_splits(line: str) -> list[list[str]]:
             joined[-1] += f" {token}"
         else:
             joined.append(token)
-    return [joined, _tokens(line), _wide_gaps(line)]
+    # A header may have a separator that the rows lack.
+    listed = [name.strip() for name in re.split(r"[,;|](?![^(\[]*[)\]])", line) if name.strip()]
+    return [*[listed] * (len(listed) > 2), joined, _tokens(line), _wide_gaps(line)]
 
 
 def _by_position(line: str, spans: Spans) -> list[str]:
@@ -138,15 +141,16 @@ def _by_position(line: str, spans: Spans) -> list[str]:
 
 def _heading(line: str, width: int, spans: Spans) -> list[str]:
     splits = _heading_splits(line)
-    if is_units := are_units(splits[1]):
-        del splits[0]
+    if is_units := are_units(_tokens(line)):
+        splits = [_tokens(line), _wide_gaps(line), _SCALED_UNIT.findall(line)]
     if fitting := [cells for cells in splits if len(cells) == width]:
         return fitting[0]
     if len(spans) == width and (all(placed := _by_position(line, spans)) or is_units):
         return placed
-    # Only R's header, one name short, is worth passing on in pieces.
-    is_rs = line.lstrip().startswith('"') and len(_tokens(line)) == width - 1
-    return _tokens(line) if is_rs else [line.strip()]
+    # Only a header with no name above the row numbers is worth passing on in pieces.
+    tokens = _tokens(line)
+    is_short = len(tokens) == width - 1 and (line.lstrip().startswith('"') or _is_header(line))
+    return tokens if is_short else [line.strip()]
 
 
 def _is_header(line: str) -> bool:
@@ -199,12 +203,14 @@ def _choose_splitter(body: dict[int, str], header: str) -> tuple[Splitter, int, 
     for width in dict.fromkeys(count for count in named if count > 1):
         spaced = [partial(_with_spaced_text, width, split=s) for s in (_measurements, _asymmetric)]
         joined = _joining_names(spans, width, sample)
-        for splitter in [partial(_sliced, joined), *splitters, *spaced]:
+        tried: list[Splitter] = [partial(_sliced, joined), *splitters, *spaced]
+        for splitter in tried:
             if len(splitter(lines[0])) == width and even_width(splitter):
                 return splitter, width, joined
     fewest = min(len(_measurements(line)) for line in sample)
     unheaded: list[Splitter] = [] if is_headed else [partial(_with_spaced_text, max(fewest, 2))]
-    for splitter in [partial(_sliced, spans), *splitters, *unheaded]:
+    tried = [partial(_sliced, spans), *splitters, *unheaded]
+    for splitter in tried:
         if width := even_width(splitter):
             return splitter, width, spans
     expected = named[0] if is_headed else usual

@@ -9,6 +9,7 @@ import numpy as np
 from scalerel.catalogue.error_bars import is_fraction, is_percent, read_flags
 from scalerel.catalogue.markup import plain
 from scalerel.catalogue.table import Column
+from scalerel.catalogue.units import find_unit, ratio
 from scalerel.request import Axis
 
 Role = Literal["error", "low", "high"]
@@ -20,7 +21,7 @@ _ERROR = (
 _LOW = r"minus|neg(?:ative)?|lower|low|lo|min|down|dn|dw|inf|left|lb|ll|[pq]?16|[-mlnd]"
 _HIGH = r"plus|pos(?:itive)?|upper|upp?|high|hi|max|sup|right|ub|ul|[pq]?84|[+puh]"
 _FILLER = r"(?:bound|limit|lim|ci|68|stat|syst?|tot|on|of|in|dex|rel(?:ative)?|frac(?:tional)?)*"
-_PERCENT = r"percent(?:age)?|perc|pct|pc|%"
+_PERCENT = r"percent(?:age)?|perc|pct|%"
 _AFFIX = re.compile(
     rf"{_FILLER}(?:{_PERCENT})?{_ERROR}??(?:(?P<low>{_LOW})|(?P<high>{_HIGH}))?{_ERROR}?"
     rf"{_FILLER}(?:{_PERCENT})?"
@@ -77,9 +78,13 @@ def _role(affixes: list[str]) -> Role | None:
     return None
 
 
-def _could_be_errors(column: Column) -> bool:
+def _could_be_errors(column: Column, value: Column) -> bool:
     if not column.numeric or column.missing.all() or is_fraction(column):
         return False
+    # "dL [Mpc]" is a distance.
+    unit = find_unit(column.unit)
+    if unit is not None and unit.physical_type in ("length", "speed"):
+        return ratio(column.unit, value.unit) is not None or is_error_column(column)
     # "L_ul" may be an upper bound or a flag.
     return (
         is_error_column(column)
@@ -101,7 +106,7 @@ def _by_name(value: Column, columns: list[Column], base: str) -> dict[Column, Ro
         if column is not value
         and not any(twin in column.stem and value.stem not in column.stem for twin in twins)
         and (role := sides.get(column.stem) or _role(_affixes(_key(column), base)))
-        and _could_be_errors(column)
+        and _could_be_errors(column, value)
     }
 
 
@@ -117,7 +122,7 @@ def _by_position(value: Column, columns: list[Column]) -> dict[Column, Role]:
         role = _role(affixes + [key] * (len(key) > 1 or not key.isalpha()))
         if column.ucd.lower().startswith("stat.error"):
             role = role or ("high" if "stat.max" in column.ucd else "error")
-        if not (role and _could_be_errors(column)):
+        if not (role and _could_be_errors(column, value)):
             break
         found[column] = role
     return found
@@ -127,9 +132,20 @@ def error_roles(value: Column, columns: list[Column]) -> dict[Column, Role]:
     """The columns that could be a value's errors, and which side each gives."""
     if value.errors:
         return {value.errors[0]: "low", value.errors[1]: "high"}
+    namesakes = [i for i, column in enumerate(columns) if column.stem == value.stem]
+    if len(namesakes) > 1:
+        # Each of several columns of one name has the errors that follow it.
+        start = columns.index(value)
+        columns = columns[start : next((i for i in namesakes if i > start), None)]
+    base = _BEST_VALUE.sub("", _key(value))
+    # Beside both "logL" and "L", "L_err" belongs to the second.
+    if base != _key(value) and (owners := [c for c in columns if _key(c) == base]):
+        taken = _by_name(owners[0], columns, base)
+        named = _by_name(value, columns, _key(value))
+        return named or {c: r for c, r in _by_position(value, columns).items() if c not in taken}
     return (
         _by_name(value, columns, _key(value))
-        or _by_name(value, columns, _BEST_VALUE.sub("", _key(value)))
+        or _by_name(value, columns, base)
         or _by_position(value, columns)
     )
 
@@ -157,9 +173,7 @@ def _pair_readings(value: Column, low: Column, high: Column) -> list[dict[str, A
     return [as_offsets, as_bounds] if share > 0.5 else [as_offsets]
 
 
-def error_readings(value: Column, columns: list[Column]) -> list[Axis]:
-    """Each way in which the value's errors can be read, the likeliest first; at least one."""
-    roles = error_roles(value, columns)
+def _readings(value: Column, roles: dict[Column, Role]) -> list[dict[str, Any]]:
     plain_, lows, highs = (
         sorted((c for c in roles if roles[c] == role), key=lambda c: not is_error_column(c))
         for role in ("error", "low", "high")
@@ -179,6 +193,16 @@ def error_readings(value: Column, columns: list[Column]) -> list[Axis]:
             # "err1" and "err2" do not say which side is which.
             low, high = sorted(plain_, key=lambda column: not np.any(column.numbers < 0))
             readings = _pair_readings(value, low, high) + _pair_readings(value, high, low)
+    return readings
+
+
+def error_readings(value: Column, columns: list[Column]) -> list[Axis]:
+    """Each way in which the value's errors can be read, the likeliest first; at least one."""
+    readings = _readings(value, error_roles(value, columns))
+    if value.errors:
+        # What a cell adds to its number may be a reference, as in "5.2(3)".
+        others = [column for column in columns if column not in value.errors]
+        readings += _readings(value, _by_name(value, others, _key(value)))
     return [Axis(value=value.name, **reading) for reading in readings or [{}]]
 
 

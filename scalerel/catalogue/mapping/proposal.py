@@ -62,6 +62,14 @@ def _describe_errors(axis: Axis) -> str:
     return f"{names} as {'bounds' if axis.lower else 'per cent' if axis.percent else 'offsets'}"
 
 
+def _grow_with_value(logarithms: np.ndarray, errors: np.ndarray) -> bool:
+    """Errors in dex shrink or stay as objects get brighter."""
+    log_errors = np.log10(errors)
+    if len(errors) < 8 or not (np.ptp(logarithms) > 0 and np.ptp(log_errors) > 0.7):
+        return False
+    return bool(np.corrcoef(logarithms, log_errors)[0, 1] > 0.8)
+
+
 def _doubt_errors(catalogue: Catalogue, readings: list[Axis]) -> tuple[str, list[Axis]] | None:
     """Why the errors found for a value need a look, and the readings to offer."""
     axis = readings[0]
@@ -82,6 +90,12 @@ def _doubt_errors(catalogue: Catalogue, readings: list[Axis]) -> tuple[str, list
         return None
     with np.errstate(over="ignore"):
         size = np.median(plus[known] if axis.log else plus[known] / value[known])
+    if axis.log and _grow_with_value(catalogue.numbers(axis.value)[known], plus[known]):
+        message = (
+            f'"{axis.value}" holds logarithms, but its errors grow with it as linear ones do. '
+            "They must be in dex."
+        )
+        return message, [axis]
     if 1e-6 < size < 1:
         return None
     message = (
@@ -115,6 +129,7 @@ def _mapping(
             z=z.name if z else None,
             x=readings["x"][0],
             y=readings["y"][0],
+            correlation=quantities.correlation(catalogue.sheet.columns, "lt"),
             **provenance(catalogue, y),
         ),
     )
@@ -162,7 +177,10 @@ def _propose_custom(catalogue: Catalogue) -> Proposal:
             return Proposal(None, problems=[f"The errors of {which} need their columns picked."])
         axes[which] = readings[0].model_copy(update={"unit": named[0].unit or None})
     name = quantities.name_column(columns)
-    return Proposal(Columns(name=name.name if name else None, x=axes["x"], y=axes["y"]))
+    correlation = quantities.correlation(columns, "xy")
+    return Proposal(
+        Columns(name=name.name if name else None, x=axes["x"], y=axes["y"], correlation=correlation)
+    )
 
 
 def propose(catalogue: Catalogue, relation: str = "L-T") -> Proposal:
@@ -184,6 +202,15 @@ def propose(catalogue: Catalogue, relation: str = "L-T") -> Proposal:
             f"No {' or '.join(absent)} column was recognised. Pick the columns, or for other "
             'quantities set "relation" to "custom".'
         )
+    problems += [
+        f'"{column.name}" holds cells such as "{column.written(~column.missing)[0]}", which are '
+        "not read as numbers."
+        for which in AXES
+        for column in catalogue.sheet.columns
+        if not options[which]
+        and quantities.named_like(column.stem, which)
+        and not (column.numeric or column.missing.all())
+    ][:2]
     if not (options["x"] and options["y"]):
         return Proposal(None, problems=problems)
 

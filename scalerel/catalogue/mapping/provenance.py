@@ -11,12 +11,14 @@ from scalerel.request import Cosmology
 
 _H0 = re.compile(r"\bH_?[0o]\s*[=:]\s*(\d+(?:\.\d+)?)", re.I)
 _MATTER = re.compile(r"(?:\bOmega|Ω|\bO)_?(?:m|matter)(?:[_,]?0)?\s*[=:]\s*(0?\.\d+)", re.I)
-_EXCISED = re.compile(r"\b(?:lx?)?(?:bol)?(?:cex?|nc|exc)\b|excis|\bno ?core|\b0 15 1 (?:0 )?r")
-_INCLUDED = re.compile(r"\b(?:lx?)?cin\b|core includ|(?:not|non) (?:core )?excis")
+_EXCISED = re.compile(
+    r"\b(?:lx?)?(?:b|bol)?(?:cex?|nc|exc)\b|excis|core crop|\bno ?core|\b0 15 1 (?:0 )?r"
+)
+_INCLUDED = re.compile(r"\b(?:l[xb]?)?cin\b|core includ|(?:not|non) (?:core )?excis")
 
 
 def _band(text: str) -> str | None:
-    if re.search(r"(?i)bol(?:o|ometric)?(?![a-z])", text):
+    if re.search(r"(?i)bol(?:o|ometric|cex?|cin)?(?![a-z])|\bLbc(?:in|ex)", text):
         return "bolometric"
     band = BAND.search(re.sub(r"(?<=\d)_(?=\d)", "-", text).replace("_", " "))
     # In a name, as in "Lx500_0.5-2.0", the keV goes without saying.

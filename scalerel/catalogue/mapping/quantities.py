@@ -12,12 +12,13 @@ _LOG = r"(?:log ?(?:10)?|lg) ?"
 _NAMES = {
     "x": re.compile(
         rf"(?:{_LOG})?(?:k ?b? ?)?t"
-        r"(?:x|gas|icm|spec|sl|mw|ew|ce|cx|nc|vir|cl|xmm|obs|kev|mean|ap|r)*\b.*"
+        r"(?:x|gas|icm|spec|sl|mw|ew|cex?|cin|cx|exc?|inc?|nc|tot|vir|cl|xmm|obs|kev|mean|ap|r)*\b.*"
         r"|.*\b(?:k ?t|tx|temp|temperat\w+)\b.*"
     ),
     "y": re.compile(
-        rf"(?:{_LOG})?l(?:x|bolo?|soft|hard|cex?|cin|nc|tot|obs|xxl|ap|r(?= \d))*\b.*"
-        rf"|.*\b(?:{_LOG})?(?:lx|lbol|lumi?|luminos\w+)\b.*"
+        rf"(?:{_LOG})?l"
+        r"(?:x|b(?=c)|bolo?|soft|hard|cex?|cin|exc?|inc|nc|tot|obs|xxl|ap|r(?= \d))*\b.*"
+        rf"|.*\b(?:{_LOG})?(?:lx|lbol|lum|lumin?|luminos\w+)\b.*"
     ),
 }
 _DESCRIPTIONS = {"x": "temperature", "y": "luminosity"}
@@ -25,14 +26,14 @@ _INITIALS = {"x": "T", "y": "L"}
 _UCDS = {"x": "phys.temperature", "y": "phys.luminosity"}
 _NOT_A_VALUE = r"flag|type|ref|src|source|qual\w*|method|note|ratio|snr|sn|n|f|q|\w*lim(?:it)?|ul"
 _OTHER_THINGS = {
-    "x": re.compile(rf"\b(?:{_NOT_A_VALUE}|exp\w*|cool|time|eff|start|stop|dyn|age)\b"),
+    "x": re.compile(rf"\b(?:{_NOT_A_VALUE}|ln|exp\w*|cool|time|eff|start|stop|dyn|age)\b"),
     "y": re.compile(
-        rf"\b(?:{_NOT_A_VALUE}|dist\w*|opt\w*|l?(?:rad|radio|ir|uv|k|ha|halpha)|bcg|agn|gal|ii|star\w*)\b"
+        rf"\b(?:{_NOT_A_VALUE}|ln|dist\w*|opt\w*|l?(?:rad|radio|ir|uv|k|ha|halpha)|bcg|agn|gal|ii|star\w*)\b"
     ),
 }
 _REDSHIFT = re.compile(
     r"(?:\w+ )?z(?:spec|sp|phot|ph|best|cl|clus\w*|lambda|cmb|hel\w*|obs|x|s|p|bcg|opt)?\b.*"
-    r"|.*redshift.*|(?:spec|photo?)z"
+    r"|.*redshift.*|(?:spec|photo?|clu)z(?:spec)?"
 )
 _MAIN_REDSHIFTS = ["redshift", "z", "best z", "z best", "zbest"]
 _NAME_WORDS = ["name", "cluster", "object", "designation", "target", "group", "source", "id"]
@@ -117,6 +118,19 @@ def redshifts(columns: list[Column]) -> list[Column]:
         if len(main := [column for column in found if words(column.stem) == name]) == 1:
             return main
     return sorted(found, key=lambda column: column.missing.sum())
+
+
+def correlation(columns: list[Column], axes: str) -> str | None:
+    """The column whose name says that it correlates the errors of two axes, such as "xy"."""
+    pair, word = f"(?:{axes}|{axes[::-1]})", "(?:rho|corr(?:elation)?)"
+    found = [
+        column.name
+        for column in columns
+        if re.fullmatch(f"{word}{pair}|{pair}{word}", words(column.stem).replace(" ", ""))
+        and _is_measured(column)
+        and not np.any(np.abs(column.numbers) > 1)
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def name_column(columns: list[Column]) -> Column | None:

@@ -36,7 +36,7 @@ def _with_cell_errors(catalogue: Catalogue, axis: Axis) -> Axis:
     return axis
 
 
-def complete_columns(
+def _complete_columns(
     catalogue: Catalogue, columns: Columns, request: Analysis
 ) -> tuple[Columns, list[Question]]:
     """A given mapping, checked and with what it leaves open filled in, and its questions."""
@@ -61,6 +61,16 @@ def complete_columns(
         own = request.cosmology.model_copy(update={"H0": hubble})
         columns = columns.model_copy(update={"cosmology": own})
     return columns, questions
+
+
+def likeliest_columns(catalogue: Catalogue, request: Analysis) -> tuple[Columns, list[Question]]:
+    """The request's own mapping or else the proposed one, and what is in question about it."""
+    if request.columns:
+        return _complete_columns(catalogue, request.columns, request)
+    proposal = propose(catalogue, request.relation)
+    if proposal.columns is None:
+        raise InputError(" ".join(proposal.problems), choices=catalogue.names)
+    return proposal.columns, proposal.questions
 
 
 def _resend(request: Analysis, columns: Columns) -> dict:
@@ -96,13 +106,7 @@ def _refusal(
 
 def resolve_columns(catalogue: Catalogue, request: Analysis) -> Columns:
     """The request's own columns, completed, or else the proposal if that is unambiguous."""
-    if request.columns:
-        columns, questions = complete_columns(catalogue, request.columns, request)
-    else:
-        proposal = propose(catalogue, request.relation)
-        if proposal.columns is None:
-            raise InputError(" ".join(proposal.problems), choices=catalogue.names)
-        columns, questions = proposal.columns, proposal.questions
+    columns, questions = likeliest_columns(catalogue, request)
     if request.relation == "L-T" and not columns.z:
         likely = [column.name for column in redshifts(catalogue.sheet.columns)]
         with_z = columns.model_copy(update={"z": likely[0]}) if likely else None

@@ -23,7 +23,7 @@ _LOG_L_AT_5_KEV, _SLOPE = 44.45, 2.7
 TOLERANCE = 1.05
 """In dex: how far from that line a sample may lie before its unit is queried."""
 _CLUSTER_KEV = (0.1, 30.0)
-_UNSCALED = {"x": ["keV", "K", "eV"], "y": ["erg/s", "W", "Lsun"]}
+_UNSCALED = {"x": ["keV", "K", "eV", "MK"], "y": ["erg/s", "W", "Lsun"]}
 
 
 class Scale(NamedTuple):
