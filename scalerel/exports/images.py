@@ -14,25 +14,20 @@ _CSS_DPI = 96
 
 
 class NoChromeError(InputError):
-    def __init__(self) -> None:
+    def __init__(self, cause: str) -> None:
         super().__init__(
-            "Figures are drawn as files by Chrome or Chromium, and neither was found. Install one, "
+            f"Figures are drawn as files by Chrome or Chromium, {cause}. Install one, "
             "or run kaleido_get_chrome, or set BROWSER_PATH. The dashboard saves SVG and PNG "
             "without it, and the HTML report has every figure."
         )
 
 
 async def _render(jobs: Sequence[tuple[go.Figure, str]]) -> list[bytes]:
-    from choreographer.errors import ChromeNotFoundError
     from kaleido import Kaleido
 
-    try:
-        # Kaleido would otherwise fetch MathJax from the internet.
-        chrome = Kaleido(mathjax=False)
-    except ChromeNotFoundError:
-        raise NoChromeError from None
     images = []
-    async with chrome:
+    # Kaleido would otherwise fetch MathJax from the internet.
+    async with Kaleido(mathjax=False) as chrome:
         for figure, kind in jobs:
             spec = figure.to_dict()
             layout = spec["layout"]
@@ -44,6 +39,13 @@ async def _render(jobs: Sequence[tuple[go.Figure, str]]) -> list[bytes]:
 
 def render(jobs: Sequence[tuple[go.Figure, str]]) -> list[bytes]:
     """Each figure, made with `journal=True`, in its format. All share one start of Chrome."""
-    # In a thread, because a notebook's own event loop may be running in this one.
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(lambda: asyncio.run(_render(jobs))).result()
+    from choreographer.errors import BrowserFailedError, ChromeNotFoundError
+
+    try:
+        # In a thread, because a notebook's own event loop may be running in this one.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(lambda: asyncio.run(_render(jobs))).result()
+    except ChromeNotFoundError:
+        raise NoChromeError("and neither was found") from None
+    except BrowserFailedError as failure:
+        raise NoChromeError("and the one that was found does not start") from failure

@@ -1,11 +1,13 @@
 """The curl command, the command line and the Python that repeat an analysis."""
 
 import json
-import pprint
 import shlex
+from collections.abc import Callable
 from typing import Any
 
 from scalerel.request import ComparisonRequest, FitRequest
+
+LINE_LENGTH = 88
 
 
 def request_fields(request: FitRequest | ComparisonRequest) -> dict[str, Any]:
@@ -14,9 +16,20 @@ def request_fields(request: FitRequest | ComparisonRequest) -> dict[str, Any]:
     return models | request.model_dump(mode="json", exclude_defaults=True)
 
 
+def _laid_out(value: Any, write: Callable[[Any], str], indent: str = "", taken: int = 0) -> str:
+    """As `write` gives it, with a dictionary that is too long for its line broken by key."""
+    flat = write(value)
+    if not isinstance(value, dict) or taken + len(flat) < LINE_LENGTH:
+        return flat
+    inner = indent + "    "
+    starts = {f"{inner}{write(key)}: ": item for key, item in value.items()}
+    lines = (start + _laid_out(item, write, inner, len(start)) for start, item in starts.items())
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
 def _piped(command: str, fields: dict[str, Any]) -> str:
     # The shell expands nothing in a quoted here-document, and JSON has no line that could end it.
-    return f"{command} <<'END'\n{json.dumps(fields, indent=2)}\nEND\n"
+    return f"{command} <<'END'\n{_laid_out(fields, json.dumps)}\nEND\n"
 
 
 def _path(filename: str) -> str:
@@ -45,7 +58,7 @@ def recipes(
     flags = "".join(f" --{name}={shlex.quote(str(value))}" for name, value in reading.items())
     keywords = "".join(f", {name}={value!r}" for name, value in reading.items())
     name, function = ("result", "fit") if single else ("comparison", "compare")
-    literal = pprint.pformat(fields, width=86, sort_dicts=False).replace("\n", "\n" + " " * 10)
+    literal = _laid_out(fields, repr, taken=len("request = "))
     python = (
         "import scalerel\n\n"
         f"catalogue = scalerel.read({filename!r}{keywords})\n"

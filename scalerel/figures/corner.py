@@ -10,9 +10,10 @@ import plotly.graph_objects as go
 from scalerel.figures import labels
 from scalerel.figures.overlays import distinct_names
 from scalerel.figures.sheet import (
+    BLUE,
     DASHES,
+    FIT_COLOURS,
     GREY,
-    SERIES,
     Panel,
     Sheet,
     Spec,
@@ -34,6 +35,8 @@ SPARSE = 3.0
 """Draws in a cell."""
 TAIL_WIDTH = 2.5
 """In bins."""
+LOGARITHMIC = "T_break"
+"""It has a logarithmic axis, and densities are in its logarithm."""
 _ORDER = list(PARAMETERS)
 POPULATION = frozenset(_ORDER[_ORDER.index("mu") :])
 
@@ -42,6 +45,14 @@ def free_parameters(results: Sequence[Result], *, population: bool) -> list[str]
     """In the usual order. Those of the population come last, if wanted or if there is no other."""
     free = [name for name in PARAMETERS if any(name in fit.parameters for fit in results)]
     return [name for name in free if population or name not in POPULATION] or free
+
+
+def _to_axis(name: str, values: np.ndarray) -> np.ndarray:
+    return np.log10(values) if name == LOGARITHMIC else values
+
+
+def _from_axis(name: str, places: np.ndarray) -> np.ndarray:
+    return 10**places if name == LOGARITHMIC else places
 
 
 def bulk_range(draws: np.ndarray) -> tuple[float, float]:
@@ -87,12 +98,14 @@ def _contours(x: _Grid, y: _Grid) -> list[np.ndarray]:
     density += y.kernel(TAIL_WIDTH / y.width) @ sparse @ x.kernel(TAIL_WIDTH / x.width).T
     # Heights come from the draws and not from the smoothed density, which is wider than they are.
     heights = np.quantile(np.where(inside, density[y.bins, x.bins], 0), 1 - np.array(LEVELS))
+    # The density keeps its height up to the grid's edge, which may be a bound, and then drops.
+    rim = np.array([0.5, 0.501])
     x_nodes, y_nodes = (
-        np.r_[grid.centres[0] - grid.step / 2, grid.centres, grid.centres[-1] + grid.step / 2]
-        for grid in (x, y)
+        np.r_[g.centres[0] - g.step * rim[::-1], g.centres, g.centres[-1] + g.step * rim]
+        for g in (x, y)
     )
     tracer = contourpy.contour_generator(
-        x_nodes, y_nodes, np.pad(density, 1), line_type="ChunkCombinedNan"
+        x_nodes, y_nodes, np.pad(np.pad(density, 1, "edge"), 1), line_type="ChunkCombinedNan"
     )
     return [np.asarray(tracer.lines(max(height, 1e-9))[0][0]) for height in heights]
 
@@ -107,11 +120,15 @@ def _add_priors(panel: Panel, name: str, results: list[Result], span: Sequence[f
         # Each fit stores the prior only where its own draws lie.
         known = np.concatenate(curves, axis=1)
         known = known[:, np.argsort(known[0])]
+        if name == LOGARITHMIC:
+            known = known[:, known[0] > 0]
+            known = np.array([np.log10(known[0]), known[0] * known[1]])
         values = np.linspace(max(span[0], known[0, 0]), min(span[1], known[0, -1]), 2 * BINS)
         density = np.interp(values, *known)
         if area := np.trapezoid(density, values):
             label = "Prior, scaled to the panel"
-            shade = band(values, 0 * values, density / area, label, tint(GREY, 0.16))
+            places = _from_axis(name, values)
+            shade = band(places, 0 * values, density / area, label, tint(GREY, 0.16))
             panel.add(shade | {"legendrank": 2000})
 
 
@@ -128,7 +145,11 @@ def _lay_out(
 
     def scale(name: str) -> Spec:
         # Without a standoff the titles line up, however long each one's tick labels are.
-        return axis("", ranges[name], **style) | {"title": {"text": titles[name].html}}
+        spec = axis("", ranges[name], **style) | {"title": {"text": titles[name].html}}
+        if name == LOGARITHMIC:
+            spec |= {"type": "log", "tickformat": "~g", "minorloglabels": "complete"}
+            spec |= {"dtick": "D2"} if 0.6 < np.ptp(ranges[name]) < 2 else {}
+        return spec
 
     columns = [
         sheet.new_axis("x", scale(name) | turned, domain, "y")
@@ -160,7 +181,7 @@ def corner(
     results = [result, *others]
     names = free_parameters(results, population=population)
     grids = [
-        {name: _Grid(fit.draws[name]) for name in names if name in fit.parameters}
+        {name: _Grid(_to_axis(name, fit.draws[name])) for name in names if name in fit.parameters}
         for fit in results
     ]
     owners = {name: next(fit for fit in results if name in fit.parameters) for name in names}
@@ -174,17 +195,19 @@ def corner(
     panels = _lay_out(sheet, titles, ranges)
     for name in names:
         _add_priors(panels[name, name], name, results, ranges[name])
-    styles = zip(distinct_names(results), cycle(SERIES), cycle(DASHES))
+    styles = zip(distinct_names(results), cycle(FIT_COLOURS if others else [BLUE]), cycle(DASHES))
     for grid, (label, colour, dash) in zip(grids, styles, strict=True):
         for (across, up), panel in panels.items():
             if across not in grid or up not in grid:
                 continue
             if across == up:
-                panel.add(line(grid[up].centres, grid[up].density(), label, colour, dash, 1.8))
+                centres = _from_axis(up, grid[up].centres)
+                panel.add(line(centres, grid[up].density(), label, colour, dash, 1.8))
                 continue
             fill = {"fill": "toself", "fillcolor": tint(colour, 0.1 if others else 0.22)}
             for outline in _contours(grid[across], grid[up]):
-                panel.add(line(*outline.T, label, colour, dash, 0.9) | fill | {"showlegend": False})
+                x, y = map(_from_axis, (across, up), outline.T)
+                panel.add(line(x, y, label, colour, dash, 0.9) | fill | {"showlegend": False})
     if len(names) > 1:
         sheet.notes.append("Contours enclose 50, 80 and 95% of the draws")
         corner_legend = {"x": 1, "y": 1, "xanchor": "right", "yanchor": "top"}

@@ -8,14 +8,11 @@ import numpy as np
 from scalerel.errors import InputError
 from scalerel.figures import labels
 from scalerel.figures.sheet import (
-    BLUE,
     DASHES,
-    GREEN,
+    FIT_COLOURS,
     GREY,
     INK,
-    ORANGE,
     PURPLE,
-    SKY,
     Panel,
     band,
     line,
@@ -61,7 +58,7 @@ def _frame(result: Result) -> tuple:
 
 def add_fits(panel: Panel, result: Result, others: Sequence[Result]) -> None:
     names = distinct_names([result, *others])[1:]
-    styles = zip(cycle((BLUE, GREEN, PURPLE, ORANGE, SKY, INK)), cycle(DASHES))
+    styles = zip(cycle(FIT_COLOURS[1:]), cycle(DASHES))
     for other, name, (colour, dash) in zip(others, names, styles, strict=False):
         if _frame(other) != _frame(result):
             raise InputError(

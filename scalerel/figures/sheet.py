@@ -27,6 +27,8 @@ VERMILION, BLUE, GREEN, ORANGE, PURPLE, SKY = (
 )
 INK, GREY, PALE = "#222a33", "#66707a", "#c9ced4"
 SERIES = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK)
+FIT_COLOURS = (VERMILION, BLUE, GREEN, PURPLE, ORANGE, SKY, INK)
+"""Of fits that are laid over each other, in every figure."""
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 FONT = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
 PLOTLY_CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
@@ -37,7 +39,7 @@ COLUMN_PIXELS = 510
 PRINT_SCALE = 84 / 25.4 * 96 / COLUMN_PIXELS
 PAGE_PIXELS = round(COLUMN_PIXELS * 174 / 84)
 CAPTION_SIZE = 11
-LONGEST_IN_COLUMN = 23
+LONGEST_IN_COLUMN = 25
 
 
 def tint(colour: str, opacity: float) -> str:
@@ -88,6 +90,8 @@ def physical_axis(what: labels.Quantity, title: Text | str, logs: Sequence[float
         spec["tickformat"] = "~g"
     if decades > 0.6:
         spec["dtick"] = "D2" if decades < (2.4 if ordinary else 1.3) else 1 + int(decades / 7)
+        if ordinary and decades < 1:
+            spec["dtick"] = "D1"
         spec["minor"] = {"ticks": "inside", "ticklen": 3, "tickcolor": GREY}
         spec["minor"]["dtick"] = "D1" if decades < 7 else 1
     return spec

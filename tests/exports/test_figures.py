@@ -174,6 +174,12 @@ def test_corner_overlays_models_and_has_a_prior_behind_each_marginal(straight, b
         assert mean == pytest.approx(parameter.mean, abs=0.05 * parameter.sd)
     priors = traces(figure, "Prior, scaled to the panel")
     assert len({prior.yaxis for prior in priors}) == 7
+    # T_break's prior is log-uniform, and so flat on its logarithmic axis.
+    assert figure.layout.xaxis6.type == "log"
+    heights = np.array(priors[5].y).reshape(2, -1)[1, 5:-5]
+    assert_allclose(heights, heights.mean(), rtol=0.01)
+    in_relation = traces(broken.figure(others=[straight]), "Model 0")[-1]
+    assert marginals[0].line.color == in_relation.line.color
     assert len(traces(broken.figure("corner", population=True), priors[0].name)) == 10
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from scalerel.exports import recipes
 from scalerel.request import ComparisonRequest, FitRequest
+from tests.exports.fitted import GILES_COLUMNS
 
 _ECHO = 'echoing() { printf "%s\\0" "$@"; cat; }\n'
 _PIECES = st.sampled_from([*"'\"`$\\ \n;*-é", "$(echo x)", "\nEND\n", "$HOME"])
@@ -27,7 +28,7 @@ def shell(script, program):
 @given(texts, texts)
 @example("-x.csv", "END")
 def test_users_text_reaches_each_program_unchanged(filename, column):
-    request = FitRequest.parse(model="3", columns={"x": {"value": column}, "y": {"value": "L"}})
+    request = FitRequest.parse(model="3", columns=GILES_COLUMNS | {"name": column})
     found = recipes(
         request, filename=filename, base_url="http://localhost:1/", catalogue_id="7", table=column
     )

@@ -1,6 +1,7 @@
 """Folders of exports, and figures as image files."""
 
 import re
+import shutil
 import struct
 from xml.etree import ElementTree
 
@@ -13,11 +14,10 @@ from tests.exports.fitted import ODD_LABEL
 COLUMN_INCHES = 84 / 25.4
 
 
-@pytest.fixture
-def no_chrome(monkeypatch):
-    from choreographer.browsers import Chromium
-
-    monkeypatch.setattr(Chromium, "find_browser", lambda *_, **__: None)
+@pytest.fixture(params=["absent", "broken"])
+def no_chrome(request, monkeypatch, tmp_path):
+    program = tmp_path / "chrome" if request.param == "absent" else shutil.which("false")
+    monkeypatch.setenv("BROWSER_PATH", str(program))
 
 
 def test_images_have_a_columns_width(odd, chrome):
