@@ -20,7 +20,7 @@ from scalerel.runtime import one_thread
 from scalerel.sample.build import Sample, build_sample
 from scalerel.sampling.diagnostics import HIGHEST_R_HAT, LOWEST_ESS
 from scalerel.summaries import wording
-from scalerel.summaries.estimates import derived_draws, estimate, find_modes
+from scalerel.summaries.estimates import derived_draws, estimate, joint_modes
 from scalerel.summaries.predictive import predictive_checks
 from scalerel.summaries.priors import break_check, prior_curves, prior_notes
 from scalerel.summaries.relation import Curve, object_arrays
@@ -62,11 +62,11 @@ def _result(catalogue: Catalogue, sample: Sample, inference: Inference) -> Resul
     objects = object_arrays(sample, curve, inference.latents) | parts
     selector, tailed = inference.likelihood.selector, with_tails(theta, request.options)
     checks = predictive_checks(sample, selector, tailed, curve, inference.rng("checks"))
+    positive = [name for name in draws if is_positive(name, spec.x_axis)]
+    modes = joint_modes(draws | derived, [*positive, "normalisation"])
     parameters = {
         name: Parameter(
-            **estimate(values),
-            **posterior.diagnoses[name]._asdict(),
-            modes=find_modes(values, logarithmic=is_positive(name, spec.x_axis)),
+            **estimate(values), **posterior.diagnoses[name]._asdict(), modes=modes[name]
         )
         for name, values in draws.items()
     }
@@ -82,10 +82,7 @@ def _result(catalogue: Catalogue, sample: Sample, inference: Inference) -> Resul
         parameters=parameters,
         fixed=spec.fixed,
         derived={
-            name: Derived(
-                **estimate(values), modes=find_modes(values, logarithmic=name == "normalisation")
-            )
-            for name, values in derived.items()
+            name: Derived(**estimate(values), modes=modes[name]) for name, values in derived.items()
         },
         priors=spec.priors,
         criteria=criteria,

@@ -39,11 +39,12 @@ class Mode(Record):
     share: float
     median: float
     interval68: Interval
+    interval95: Interval
 
 
 class Derived(Estimate):
     modes: list[Mode] = []
-    """Empty unless the posterior has two modes."""
+    """Empty unless there are two. Where the break has two, all follow it, the lower break first."""
 
 
 class Parameter(Derived):

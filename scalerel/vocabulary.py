@@ -72,7 +72,7 @@ DERIVED = {
     "sigma_break": Term("σ_break", r"\sigma_\mathrm{break}", "scatter below the break (dex)"),
     "total_evolution": Term("γ + 1", r"\gamma + 1", "total exponent of E(z)"),
     "expected_evolution": Term(
-        "7/3 − 2β/3", r"7/3 - 2\beta/3", "self-similar expectation of that exponent"
+        "7/3 − 2β/3", r"7/3 - 2\beta/3", "self-similar expectation of γ + 1"
     ),
     "expected_evolution_break": Term(
         "7/3 − 2β_break/3",

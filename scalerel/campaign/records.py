@@ -15,8 +15,8 @@ class MockOutcome(Record):
     index: int
     """Counted from 1; 0 is the real catalogue, fitted with both models."""
     converged: bool
-    parameters: dict[str, Recovery] = {}
-    preference: dict[str, float] = {}
+    parameters: dict[str, Recovery]
+    preference: dict[str, float]
     """By criterion, the nats by which the richer model is preferred."""
 
 

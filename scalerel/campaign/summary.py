@@ -10,7 +10,7 @@ from scalerel.errors import InputError
 from scalerel.request import CampaignRequest
 from scalerel.result import Result
 from scalerel.summaries.estimates import LEVELS
-from scalerel.vocabulary import CRITERION_NAMES, PARAMETERS, PRESETS
+from scalerel.vocabulary import PARAMETERS, PRESETS
 
 
 def richer_models(model: str) -> list[str]:
@@ -93,12 +93,12 @@ def _verdict(
         reading = (
             "chance is an unlikely explanation" if found.p_value < 0.05 else "it could be chance"
         )
-        if found.observed <= 0:
-            reading = "the real catalogue does not prefer it either"
+        favours = found.observed > 0
         sentences.append(
-            f"Where model {request.against} is false, {found.as_strong} of {good} mocks favour it "
-            f"at least as much as the real catalogue does by {CRITERION_NAMES['ln_evidence']} "
-            f"(p = {found.p_value:.2g}): {reading}."
+            f"The catalogue {'favours' if favours else 'does not favour'} model {request.against} "
+            f"(ln Bayes factor {found.observed:+.2f}), and {found.as_strong} of {good} mocks in "
+            f"which that model is false give it as much support (p = {found.p_value:.2g})"
+            + (f": {reading}." if favours else ".")
         )
     # Three standard errors, or more where few mocks leave the error itself uncertain.
     clear = stdtrit(max(good - 1, 1), 0.99865)

@@ -66,11 +66,11 @@ def _selected(
 ) -> tuple[np.ndarray, list[ExcludedRow]]:
     """The indices in the sample that pass the fit's own sharp cuts, and the rows that do not."""
     # Those modules import this package.
-    from scalerel.sample.build import _sharply_excluded
+    from scalerel.sample.build import sharply_excluded
     from scalerel.sample.quoted import Quoted
 
     kept, excluded = np.ones(len(sample.row), dtype=bool), []
-    for dropped, reason in _sharply_excluded(Quoted.of(catalogue, request, columns, sample)):
+    for dropped, reason in sharply_excluded(Quoted.of(catalogue, request, columns, sample)):
         excluded += [
             ExcludedRow(row=sample.row[i], name=sample.name[i], reason=reason)
             for i in np.flatnonzero(dropped & kept)

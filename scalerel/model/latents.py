@@ -105,8 +105,8 @@ def _move_windows(
     X, cell, occupied = terms["X"], terms["cell"][0], shares > 1e-7
     first, last = np.where(occupied, X, np.inf).min(0), np.where(occupied, X, -np.inf).max(0)
     coarse = (means[1] - means[0] ** 2 < (0.9 * cell) ** 2) & (last - first < 14 * cell)
-    cut_low = (shares * (X < low[chosen] + cell)).sum(0) > 1e-3
-    cut_high = (shares * (X > high[chosen] - cell)).sum(0) > 1e-3
+    cut_low = (shares * (X - cell < low[chosen])).sum(0) > 1e-3
+    cut_high = (shares * (X + cell > high[chosen])).sum(0) > 1e-3
     moved = (coarse | cut_low | cut_high) & occupied.any(0)
     low[chosen[moved]] = (first - np.where(cut_low, 12, 1) * cell)[moved]
     high[chosen[moved]] = (last + np.where(cut_high, 12, 1) * cell)[moved]

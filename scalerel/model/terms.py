@@ -118,8 +118,8 @@ def selection_terms(
             block.x_error,
             count,
         )
-        ends = ((bound[:, None] - X) / block.x_error for bound in (low, high))
-        inside, errors, shares = _truncated_normal_rule(*ends, 2 + detail)
+        least, most = ((bound[:, None] - X) / block.x_error for bound in (low, high))
+        inside, errors, shares = _truncated_normal_rule(least, most, 2 + detail)
         errors = (errors * block.x_error[..., None])[..., None]
         index = rows[:, None, None, None]
         steps = measured_steps(selector, X[..., None, None] + errors, index, np.inf, span, detail)
@@ -146,7 +146,7 @@ def _spread_nodes(
     """Midpoint nodes and cells, dense where objects are selected and at the edge of each cut."""
     crowds = [(1.0, centre, 2 * spread)]
     for edge in (cut for cut in cuts if np.isfinite(cut).all()):
-        crowds += [(0.35, edge, np.minimum(error, 2 * spread)), (-0.35, edge, 2 * spread)]  # type: ignore[list-item]
+        crowds += [(0.35, edge, np.minimum(error, 2 * spread)), (-0.35, edge, 2 * spread)]
 
     def stretched(X: np.ndarray) -> np.ndarray:
         return np.asarray(sum(pull * np.arcsinh((X - at) / width) for pull, at, width in crowds))

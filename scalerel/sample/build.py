@@ -49,7 +49,7 @@ def build_sample(catalogue: Catalogue, request: FitRequest) -> Sample:
     quoted = Quoted.of(catalogue, request, columns, measured)
     excluded = list(measured.excluded)
     keep = np.ones(quoted.n, dtype=bool)
-    for dropped, reason in _sharply_excluded(quoted):
+    for dropped, reason in sharply_excluded(quoted):
         for i in np.flatnonzero(dropped & keep):
             excluded.append(ExcludedRow(row=quoted.row[i], name=quoted.name[i], reason=reason))
         keep &= ~dropped
@@ -111,7 +111,7 @@ def _with_filters_as_cuts(request: FitRequest, columns: Columns) -> FitRequest:
     return request.model_copy(update={"selection": request.selection.model_copy(update=cuts)})
 
 
-def _sharply_excluded(quoted: Quoted) -> Iterator[tuple[np.ndarray, str]]:
+def sharply_excluded(quoted: Quoted) -> Iterator[tuple[np.ndarray, str]]:
     """The rows that each sharp part of the selection leaves out, with the reason."""
     selection, x, y = quoted.request.selection, quoted.x, quoted.y
     for axis, own, low, high in (

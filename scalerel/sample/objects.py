@@ -33,8 +33,8 @@ class Objects(NamedTuple):
         """The variance of y's error once x's is known."""
         return np.maximum(self.y_error**2 * (1 - self.correlation**2), SMALLEST_ERROR**2)
 
-    def take(self, rows: np.ndarray) -> Self:
-        return self._make(column[rows] for column in self)
+    def take(self, rows: np.ndarray) -> "Objects":
+        return Objects(*(column[rows] for column in self))
 
     def blurred(self, factor: float) -> Self:
         """With every error `factor` times as large."""

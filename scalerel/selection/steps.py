@@ -96,10 +96,10 @@ def measured_steps(
     span: tuple[float, float],
     detail: int,
 ) -> Steps:
-    """The selection on measured y below `ceiling`, at each measured x. x's last axis has length 1."""
+    """The selection on measured y below `ceiling`, at each x, whose last axis has length 1."""
     start, end = np.full(rows.shape, -np.inf), np.broadcast_to(ceiling, rows.shape)
-    only, *others = selector.steps or [None]
-    if only and not (only.upper or others or selector.measured or np.isfinite(end).any()):
+    only = selector.steps[0] if len(selector.steps) == 1 else None
+    if only and not (only.upper or selector.measured or np.isfinite(end).any()):
         return Steps(np.ones(1), only.threshold(x, rows), np.full(1, only.width**2)).broadcast()
     for step in selector.steps:
         if step.upper:

@@ -80,7 +80,7 @@ class _Simulator:
         return np.stack([x, y]), self.selector.chance(x, y, X, Y, rows)
 
     def _by_chain(self, draws: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """Where few objects are selected: a Metropolis chain each, with X proposed like the data."""
+        """Where few are selected: a Metropolis chain each, with X proposed like the data."""
         relation, own = self._at(draws, rows)
         low, high = self.selector.x_low[rows], self.selector.x_high[rows]
         centre = np.clip(self.typical.fitted[rows], low, high)

@@ -1,5 +1,6 @@
 """Medians, intervals, moments and modes of draws."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -29,12 +30,34 @@ def estimate(draws: np.ndarray) -> dict[str, Any]:
 
 
 def find_modes(draws: np.ndarray, *, logarithmic: bool = False) -> list[Mode]:
-    """Two modes, if the density between its two clearest peaks falls to half the lower one."""
-    values = draws.ravel()
-    scaled = np.log(values) if logarithmic else values
+    is_low = _below_the_dip(np.log(draws) if logarithmic else draws)
+    return [] if is_low is None else _modes(draws, is_low)
+
+
+def joint_modes(draws: Arrays, logarithmic: Collection[str]) -> dict[str, list[Mode]]:
+    """Two places for a break are two solutions, so what differs between them is split alike."""
+    own = {name: find_modes(draws[name], logarithmic=name in logarithmic) for name in draws}
+    position = next((name for name in ("T_break", "x_break") if own.get(name)), None)
+    if position is None:
+        return own
+    is_low = draws[position] <= np.quantile(draws[position], own[position][0].share)
+    found = {}
+    for name, values in draws.items():
+        low, high = modes = _modes(values, is_low)
+        narrower = min(np.ptp(mode.interval68) for mode in modes)
+        found[name] = modes if abs(low.median - high.median) > narrower else own[name]
+    return found
+
+
+def _modes(draws: np.ndarray, is_low: np.ndarray) -> list[Mode]:
+    return [Mode(share=side.mean(), **estimate(draws[side])) for side in (is_low, ~is_low)]
+
+
+def _below_the_dip(scaled: np.ndarray) -> np.ndarray | None:
+    """None unless the density between its two clearest peaks falls to half the lower one."""
     low, lower, upper, high = np.quantile(scaled, (0.002, 0.1, 0.9, 0.998))
     if upper == lower:
-        return []
+        return None
     span = max(low, lower - 3 * (upper - lower)), min(high, upper + 3 * (upper - lower))
     counts, edges = np.histogram(scaled, _BINS, span)
     # Wide enough that the noise of some thousand effective draws makes no peak.
@@ -44,20 +67,13 @@ def find_modes(draws: np.ndarray, *, logarithmic: bool = False) -> list[Mode]:
     shoulder = np.minimum(
         np.maximum.accumulate(density), np.maximum.accumulate(density[::-1])[::-1]
     )
-    below = (np.cumsum(counts) + np.sum(scaled < span[0])) / len(values)
+    below = (np.cumsum(counts) + np.sum(scaled < span[0])) / scaled.size
     counted = np.minimum(below, 1 - below) >= _SMALLEST_SHARE
     significant = (shoulder - density) * kernel.sum(axis=1) > 8 * np.sqrt(
         shoulder * kernel.sum(axis=1)
     )
     depth = np.where(counted & significant, density / (shoulder + 1e-300), 1.0)
-    if depth.min() > 0.5:
-        return []
-    is_low = scaled < edges[np.argmin(depth) + 1]
-    modes = []
-    for side in (is_low, ~is_low):
-        low68, median, high68 = np.quantile(values[side], LEVELS[1:4]).tolist()
-        modes.append(Mode(share=side.mean(), median=median, interval68=(low68, high68)))
-    return modes
+    return None if depth.min() > 0.5 else scaled < edges[np.argmin(depth) + 1]
 
 
 def derived_draws(every: Arrays, y_scale: float | None, *, self_similar: bool) -> Arrays:

@@ -15,7 +15,8 @@ _POPULATION = ("mu", "sigma_mu", "gamma_mu")
 def prior_curves(spec: Specification, draws: Arrays) -> Arrays:
     curves = {}
     for name, prior in spec.priors.items():
-        edges = np.linspace(*np.quantile(draws[name], (0.0005, 0.9995)), 201)
+        low, high = np.quantile(draws[name], (0.0005, 0.9995))
+        edges = np.linspace(low, high, 201)
         if name == "alpha" and spec.anchor:
             density = np.full(200, 1 / np.ptp(support(prior)))
         else:
@@ -42,9 +43,9 @@ def prior_notes(spec: Specification, draws: Arrays) -> list[str]:
                 if name in _POPULATION
                 else "Its interval depends on that bound."
             )
+            place = f"{bound:.3g}" + " keV" * (name == "T_break")
             notes.append(
-                f"The posterior of {symbol} is piled against its prior's bound at {bound:.3g}. "
-                + harm
+                f"The posterior of {symbol} is piled against its prior's bound at {place}. {harm}"
             )
     if like_prior:
         notes.append(
