@@ -1,14 +1,19 @@
 """The whole path through REST and real workers, on each kind of deployment."""
 
+import io
 import json
+import re
 
 import numpy as np
 import psutil
 import pytest
+from astropy.io.fits import HDUList, PrimaryHDU, table_to_hdu
 from astropy.table import Table
 
-from tests.support.fits import QUICK
-from tests.support.processes import until
+import scalerel
+from tests.support.docs import run_example
+from tests.support.fits import QUICK, USUAL
+from tests.support.processes import installed, until
 from tests.support.server import Server, answer
 
 
@@ -75,6 +80,44 @@ def test_a_table_is_read_with_its_readme(server, shared):
     catalogue = answer(server.client.post("/api/catalogues", files=files), 201)
     expected = Table.read(folder / "table1.dat", readme=folder / "ReadMe", format="ascii.cds")
     assert [field["name"] for field in catalogue["fields"]] == expected.colnames
+
+
+def test_another_table_of_a_file_becomes_a_catalogue(server):
+    tables = [table_to_hdu(Table(scalerel.simulate(n), meta={})) for n in (30, 20)]
+    content = io.BytesIO()
+    HDUList([PrimaryHDU(), *tables]).writeto(content)
+    upload = {"files": {"file": ("two.fits", content.getvalue())}, "data": {"table": "1"}}
+    first = answer(server.client.post("/api/catalogues", **upload), 201)
+    path = f"/api/catalogues/{first['id']}/table"
+    second = answer(server.client.post(path, json={"table": 2}), 201)
+    fit = server.finish("fits", server.submit("fits", **QUICK, catalogue_id=second["id"]))
+    assert (first["rows"], second["rows"], fit["n"]) == (30, 20, 20)
+
+
+def test_uploaded_tables_enter_a_selection(server, example):
+    def table(kind, text, **form):
+        file = {"file": ("grid.csv", text.encode())}
+        return answer(server.client.post(f"/api/tables/{kind}", files=file, data=form))
+
+    shares = "L,z,completeness\n1e41,0,0.2\n1e41,1,0.1\n1e48,0,1\n1e48,1,0.9\n"
+    band = table("band", "T,z,ratio\n0.5,0,0.6\n0.5,1,0.5\n50,0,0.3\n50,1,0.2\n")
+    selection = {
+        "table": table("completeness", shares, values="true"),
+        "flux_limit": {"value": 1e-14, "width": 0.2, "band": band},
+    }
+    assert selection["table"]["completeness"] == [[0.2, 0.1], [1, 0.9]]
+    assert band["ratio"] == [[0.6, 0.5], [0.3, 0.2]]
+    fit = server.submit("fits", **example | {"selection": selection})
+    assert selection.items() <= server.get(f"fits/{fit}")["request"]["selection"].items()
+    server.client.delete(f"/api/fits/{fit}")
+
+
+def test_the_commands_in_the_docs_fetch_the_draws(server, tmp_path):
+    installed("curl")
+    address = {"http://127.0.0.1:8000": server.url}
+    run_example("rest.md", "curl", tmp_path, address, SCALEREL_TOKEN=server.token, no_proxy="*")
+    assert json.loads((tmp_path / "fit.json").read_text())["status"] == "completed"
+    assert "beta" in Table.read(tmp_path / "draws.ecsv").colnames
 
 
 def test_a_file_that_is_no_table_is_refused_and_not_kept(server):
@@ -150,7 +193,8 @@ def test_a_fit_gives_its_rows_recipes_and_predictions(server, fit):
     assert f"{server.url}/api/fits" in recipes["curl"]
     assert server.token not in str(recipes)
     table = {"file": ("new.csv", b"T,z\n5,0\n10,0\n")}
-    objects = answer(server.client.post("/api/tables/objects", files=table, data={"given": "x"}))
+    form = {"fit_id": fit["id"], "given": "x"}
+    objects = answer(server.client.post("/api/tables/objects", files=table, data=form))
     prediction = answer(server.client.post(f"/api/{path}/predictions", json={"objects": objects}))
     at_pivot, at_double = (found["median"] for found in prediction["objects"])
     slope = fit["result"]["parameters"]["beta"]["median"]
@@ -171,6 +215,28 @@ def test_a_comparison_ranks_its_models_and_splits_its_sample(server, comparison)
     for name in ("draws", "objects", "latex", "report"):
         assert server.client.get(comparison["links"][name]).status_code == 200
     assert "/api/comparisons" in server.get(f"{path}/recipes")["curl"]
+
+
+@pytest.mark.parametrize("backend", ["embedded"], indirect=True)
+def test_one_request_runs_the_papers_analysis_longest_fits_first(server, example):
+    request = USUAL | {"catalogue_id": example["catalogue_id"], "paper": True}
+    identifier = server.submit("comparisons", **request, criteria=["waic", "ln_evidence"])
+    paper = server.finish("comparisons", identifier)
+    assert (paper["total"], paper["finished"], paper["unconverged"]) == (34, 34, 0)
+    ranks = {"joint": [], "conditional": []}
+    for row in paper["table"]:
+        ranks[row["group"]].append(row["rank"])
+        assert paper["fits"][row["fit"]]["model"] == row["model"]
+        assert (row["waic"]["difference"] > 0) == (row["rank"] > 1)
+    assert ranks == {"joint": list(range(1, 9)), "conditional": [1, 2]}
+    assert (len(paper["subsamples"]), len(paper["breaks"])) == (24, 4)
+    assert paper["verdict"]
+    assert paper["differences"]
+
+    by_id = {fit["id"]: fit for fit in paper["fits"]}
+    started = [by_id[job] for job in re.findall(r"job (\w+): started", server.log) if job in by_id]
+    assert "T_break" in started[0]["result"]["parameters"]
+    assert started[-1]["subsample"]
 
 
 def test_finished_fits_can_be_compared_unless_their_samples_differ(server, fit, comparison):
@@ -232,3 +298,4 @@ def test_only_the_workers_load_jax(server, fit):
     assert any(map(has_jax, server.workers()))
     assert not has_jax(psutil.Process(server.process.pid))
     assert "Traceback" not in server.log
+    assert "WARNING" not in server.log

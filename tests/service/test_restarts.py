@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.fits import ENDLESS, QUICK, SLOW, completions, until_running
+from tests.support.fits import QUICK, SLOW, completions, until_running
 from tests.support.processes import PATIENCE, Command, is_alive, until
 from tests.support.server import Server
 
@@ -47,10 +47,10 @@ def test_a_fit_past_its_time_limit_fails_and_the_worker_goes_on(backend, tmp_pat
     settings = backend()
     with Server(tmp_path / "home", workers=0, **settings) as server:
         example = {"catalogue_id": server.example()["id"]}
-        with Command(["worker"], server.home, time_limit=0.5, **settings) as worker:
+        with Command(["worker"], server.home, time_limit=0.1, **settings) as worker:
             for _ in range(2):
-                fit = server.submit("fits", **ENDLESS, **example)
-                assert "time limit of 0.5 s" in server.finish("fits", fit, "failed")["error"]
+                fit = server.submit("fits", **SLOW, **example)
+                assert "time limit of 0.1 s" in server.finish("fits", fit, "failed")["error"]
             (process,) = until(worker.workers, "a worker")
             worker.process.kill()
             until(lambda: not is_alive(process), "the worker to follow its supervisor")

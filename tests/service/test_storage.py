@@ -1,5 +1,7 @@
 """The schema and the job table, on SQLite and on Postgres."""
 
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,8 +20,25 @@ from scalerel.app.storage.jobs import JobStore, NewJob
 from scalerel.app.storage.queue import Claim, Output, Queue
 from scalerel.app.storage.schema import upgrade
 from scalerel.errors import InputError
+from tests.support.processes import PATIENCE
 
 JOB = NewJob("fit", "a fit", "0", {})
+# As in one long compiled loop, this job never reports progress, so it cannot be asked to stop.
+DEAF_WORKER = """
+import sys
+from scalerel.app.settings import Settings
+from scalerel.app.storage.database import connect
+from scalerel.app.storage.queue import Queue
+from scalerel.worker.monitor import Monitor
+
+settings = Settings(home=sys.argv[1], time_limit=0.1)
+queue = Queue(connect(settings), settings)
+monitor = Monitor(queue, "deaf", settings)
+monitor.start()
+with monitor.watch(queue.claim("deaf")):
+    while True:
+        pass
+"""
 
 
 class Store:
@@ -103,6 +122,13 @@ def test_a_worker_that_lost_its_lease_cannot_store_a_result(store):
     assert not store.queue.complete(silent, Output(b"late", True))
     assert store.queue.complete(successor, Output(b"kept", True))
     assert store.jobs.output(job) == b"kept"
+
+
+def test_a_job_that_does_not_stop_at_its_time_limit_ends_its_process(tmp_path):
+    store = Store(Settings(home=tmp_path))
+    job = store.jobs.add_fit(store.catalogue, JOB)
+    subprocess.run([sys.executable, "-c", DEAF_WORKER, tmp_path], check=True, timeout=PATIENCE)
+    assert "time limit" in store.jobs.fit(job).error
 
 
 @settings(
