@@ -5,7 +5,7 @@ from scalerel.exports.fit_tables import cell_lines, marked, stacked, summary_lin
 from scalerel.exports.tables import BLANK, Cells, Table
 from scalerel.figures import labels
 from scalerel.figures.comparison import group_name
-from scalerel.figures.rounding import number, percent, with_error, with_intervals
+from scalerel.figures.rounding import number, percent, with_error
 from scalerel.figures.typeset import Text, prose, symbol, words
 from scalerel.result import Result
 from scalerel.vocabulary import CRITERION_NAMES
@@ -33,7 +33,7 @@ def criteria_table(fits: list[tuple[str, Result]]) -> Table | None:
     names = [name for name in CRITERION_NAMES if any(name in fit.criteria for _, fit in fits)]
     if not names:
         return None
-    rows = [
+    rows: list[Cells] = [
         [marked(label, fit.converged), *(_total(fit, name) for name in names)]
         for label, fit in fits
     ]
@@ -90,7 +90,7 @@ def ranking_tables(comparison: Comparison) -> list[Table]:
 
 
 def break_table(comparison: Comparison) -> Table | None:
-    rows = [
+    rows: list[Cells] = [
         [
             f"{row.model} against {row.against}",
             with_error(row.ln_bayes_factor, row.se),
@@ -133,22 +133,22 @@ def subsample_table(comparison: Comparison) -> Table | None:
     caption = "The relation in sub-samples: medians and 68.3% intervals."
     if "total_evolution" in names:
         caption += " The total exponent of E(z), γ + 1, stands beside its self-similar expectation."
-    header = ["Model", "Sample", "Objects", *(labels.parameter_title(fits[0][1], n) for n in names)]
+    header: Cells = [
+        "Model",
+        "Sample",
+        "Objects",
+        *(labels.parameter_title(fits[0][1], n) for n in names),
+    ]
     rows = [row for label, fit in fits for row in _estimates_row(label, fit, names)]
     return Table("subsamples", "Sub-samples", words(caption), header, rows, keys=3, most_columns=5)
 
 
 def difference_table(comparison: Comparison) -> Table | None:
-    rows = [
-        [
-            marked(row.model, row.converged),
-            f"({row.second}) − ({row.first})",
-            symbol(row.parameter),
-            with_intervals(row.estimate),
-            percent(row.probability_positive),
-        ]
-        for row in comparison.differences
-    ]
+    rows: list[Cells] = []
+    for row in comparison.differences:
+        parts = f"({row.second}) − ({row.first})"
+        cells = [summary_lines(row.estimate), [percent(row.probability_positive)]]
+        rows += stacked([marked(row.model, row.converged), parts, symbol(row.parameter)], cells)
     caption = words(
         "The posterior of each difference between sub-samples, with its 68.3% interval."
     )

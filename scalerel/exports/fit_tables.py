@@ -7,7 +7,15 @@ from functools import partial
 from scalerel.exports.tables import BLANK, Cells, Table
 from scalerel.figures import labels
 from scalerel.figures.corner import free_parameters
-from scalerel.figures.rounding import Rounding, interval, number, percent, rounded, with_intervals
+from scalerel.figures.rounding import (
+    Rounding,
+    each_mode,
+    interval,
+    number,
+    percent,
+    rounded,
+    with_intervals,
+)
 from scalerel.figures.typeset import TERMS, Text, join, prose, superscript, unit, words
 from scalerel.result import Derived, Result
 from scalerel.vocabulary import DERIVED, PARAMETERS
@@ -25,7 +33,10 @@ def marked(label: str, converged: bool) -> str:
 
 def summary_lines(estimate: Derived, *, both: bool = False) -> list[Text]:
     """One line, or one for each mode with its share of the draws."""
-    modes = [with_intervals(mode) + " (" + percent(mode.share) + ")" for mode in estimate.modes]
+    modes = [
+        with_intervals(mode, both=both) + " (" + percent(mode.share) + ")"
+        for mode in estimate.modes
+    ]
     return modes or [with_intervals(estimate, both=both)]
 
 
@@ -79,7 +90,7 @@ def _about_modes(fits: Named) -> str:
     if not any(estimate.modes for estimate in estimates):
         return ""
     return (
-        " Where a posterior has two modes, each has a line with its median, its 68.3% interval "
+        " Where a posterior has two modes, each has a line with its median, its own intervals "
         "and its share of the draws."
     )
 
@@ -113,7 +124,7 @@ def posterior_tables(fits: Named) -> list[Table]:
 
 
 def model_table(fits: Named) -> Table:
-    rows = [[label, fit.description, prose(fit.equation)] for label, fit in fits]
+    rows: list[Cells] = [[label, fit.description, prose(fit.equation)] for label, fit in fits]
     return Table("models", "Definitions", Text(), ["Model", "In words", "Equation"], rows, keys=3)
 
 
@@ -130,7 +141,10 @@ def parameter_table(result: Result) -> Table:
     for name, term in TERMS.items():
         checks = [[Text()], [Text()]]
         if name in estimates:
-            values = [summary_lines(estimates[name]), [interval(estimates[name])]]
+            values = [
+                summary_lines(estimates[name]),
+                list(map(interval, each_mode(estimates[name]))),
+            ]
         elif name in result.fixed:
             values = [[number(result.fixed[name])], [words("fixed")]]
         else:

@@ -10,7 +10,7 @@ from scalerel.campaign.records import Campaign
 from scalerel.exports import subject as about
 from scalerel.exports.folders import write_files
 from scalerel.exports.summaries import text_blocks
-from scalerel.exports.tables import BLANK, Table
+from scalerel.exports.tables import BLANK, Cells, Table
 from scalerel.figures import campaign_figure, labels
 from scalerel.figures.rounding import interval, number, with_error, with_intervals
 from scalerel.figures.typeset import Text, symbol
@@ -26,7 +26,7 @@ def prediction_summary(result: Result, request: PredictionRequest, prediction: "
     known, wanted = (labels.quantity(result, which) for which in labels.AXES)
     if request.given == "y":
         known, wanted = wanted, known
-    rows = [
+    rows: list[Cells] = [
         [
             str(row),
             BLANK if new.z is None else number(new.z),
@@ -36,14 +36,15 @@ def prediction_summary(result: Result, request: PredictionRequest, prediction: "
         ]
         for row, (new, found) in enumerate(zip(request.objects, prediction.objects, strict=True), 1)
     ]
-    header = ["Object", "z", known.title(brief=True), wanted.title(brief=True), "95.4% interval"]
+    titles = known.title(brief=True), wanted.title(brief=True)
+    header: Cells = ["Object", "z", *titles, "95.4% interval"]
     table = Table("prediction", "Predicted true values, with 68.3% intervals", Text(), header, rows)
     below = "The intervals include the intrinsic scatter and the fit's uncertainty."
     return text_blocks([about.title(result), about.statement(result)], [table], [below])
 
 
 def _campaign_tables(campaign: Campaign) -> list[Table]:
-    calibration = [
+    calibration: list[Cells] = [
         [
             symbol(name),
             with_error(found.bias, found.bias_se),
@@ -55,7 +56,7 @@ def _campaign_tables(campaign: Campaign) -> list[Table]:
     ]
     header = ["Parameter", "Bias", "Typical sd", "In the 68.3% interval", "In the 95.4% interval"]
     tables = [Table("calibration", "Bias and coverage", Text(), header, calibration)]
-    chance = [
+    chance: list[Cells] = [
         [
             CRITERION_NAMES[name],
             number(found.observed, 2),

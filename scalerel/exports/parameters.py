@@ -3,7 +3,7 @@
 from typing import Any
 
 from scalerel.figures import labels
-from scalerel.figures.rounding import Rounding, number, offsets, rounded, with_intervals
+from scalerel.figures.rounding import Rounding, each_mode, number, offsets, rounded, with_intervals
 from scalerel.figures.typeset import TERMS
 from scalerel.result import Derived, Mode, Parameter, Result
 
@@ -11,15 +11,12 @@ from scalerel.result import Derived, Mode, Parameter, Result
 def _value(estimate: Derived | Mode) -> dict[str, Any]:
     below, above = offsets(estimate.median, estimate.interval68)
     rounding = Rounding.of(estimate.median, below, above)
-    interval = None
-    if isinstance(estimate, Derived):
-        interval = "[{}, {}]".format(*map(rounding, estimate.interval95))
     return {
         "share": estimate.share if isinstance(estimate, Mode) else None,
         "median": rounding(estimate.median),
         "minus": rounding(below),
         "plus": rounding(above),
-        "interval95": interval,
+        "interval95": "[{}, {}]".format(*map(rounding, estimate.interval95)),
         "exponent": rounding.exponent,
         "text": with_intervals(estimate).plain,
     }
@@ -30,7 +27,7 @@ def _summaries(estimate: Derived) -> dict[str, Any]:
     sampled = isinstance(estimate, Parameter)
     return {
         "kind": "parameter" if sampled else "derived",
-        "values": [_value(part) for part in estimate.modes or [estimate]],
+        "values": [_value(part) for part in each_mode(estimate)],
         "mean": rounded(estimate.mean, rounding).plain,
         "sd": rounded(estimate.sd, rounding).plain,
         "skewness": number(estimate.skewness, 2).plain,

@@ -84,7 +84,7 @@ def predictive(result: Result, *, journal: bool = False) -> go.Figure:
     for key, up in zip(("x", "y", "residual"), rows([1, 1, 1], 0.12), strict=True):
         edges, replicated = checks[f"{key}_edges"], checks[f"{key}_replicated"]
         if key == "residual":
-            scale, centres = axis(RESIDUAL, edges[[0, -1]]), (edges[1:] + edges[:-1]) / 2
+            scale, centres = axis(RESIDUAL, (edges[0], edges[-1])), (edges[1:] + edges[:-1]) / 2
         else:
             what = labels.quantity(result, "x" if key == "x" else "y")
             logs = what.to_log(edges)

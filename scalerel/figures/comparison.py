@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from scalerel.comparison.records import Comparison, Row
+from scalerel.comparison.records import Comparison, Row, SubsampleRow
 from scalerel.errors import InputError
 from scalerel.figures import labels
-from scalerel.figures.rounding import offsets, percent, with_error, with_intervals
+from scalerel.figures.rounding import each_mode, offsets, percent, with_error, with_intervals
 from scalerel.figures.sheet import (
     BLUE,
     GREEN,
@@ -90,7 +90,7 @@ def differences(comparison: Comparison, *, journal: bool = False) -> go.Figure:
             for row in table
         ]
         title = "Difference from the best model [nats]" * (group == list(groups)[-1])
-        shared = {"matches": "x"} if sheet.traces else {}
+        shared: Spec = {"matches": "x"} if sheet.traces else {}
         panel = sheet.panel(axis(title, **shared), listing(names), up=up)
         panel.label(escape(group_name(group, comparison.fits[0])))
         panel.rule(x=0)
@@ -106,14 +106,14 @@ def differences(comparison: Comparison, *, journal: bool = False) -> go.Figure:
 
 
 def _add_estimates(
-    panel: Panel, fits: list[Result], name: str, colour: str, shape: str, shift: float
+    panel: Panel, table: list[SubsampleRow], name: str, colour: str, shape: str, shift: float
 ) -> list[float]:
-    """A point for each fit, or for each of its two modes. Returns the ends of their bars."""
+    """A point for each row, or for each of its two modes. Returns the ends of their bars."""
     found = [
         (place, part)
-        for place, fit in enumerate(fits)
-        if (estimate := (fit.parameters | fit.derived).get(name))
-        for part in estimate.modes or [estimate]
+        for place, row in enumerate(table)
+        if name in row.estimates
+        for part in each_mode(row.estimates[name])
     ]
     if not found:
         return []
@@ -163,7 +163,7 @@ def subsamples(comparison: Comparison, *, journal: bool = False) -> go.Figure:
         scale = axis(nticks=6) | {"title": {"text": title, "standoff": 8}}
         panel = sheet.panel(scale, listing(names) | {"showticklabels": not across[0]}, across)
         _rule_rows(panel, ends)
-        reach = [end for kind in quantities[title] for end in _add_estimates(panel, fits, *kind)]
+        reach = [end for kind in quantities[title] for end in _add_estimates(panel, table, *kind)]
         if reach:
             sheet.layout[panel.x.replace("x", "xaxis")]["range"] = list(
                 padded(np.array(reach), 0.1)

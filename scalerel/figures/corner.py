@@ -138,7 +138,7 @@ def _lay_out(
     """Panels by (column, row). Those of a column or a row share their axis."""
     names, count = list(titles), len(titles)
     across, up = spans([1] * count, 0.014), rows([1] * count, 0.014)
-    style = {"nticks": 5 if count < 8 else 4, "ticklen": 3, "mirror": "allticks"}
+    style: Spec = {"nticks": 5 if count < 8 else 4, "ticklen": 3, "mirror": "allticks"}
     if count > 4 and not sheet.journal:
         style["tickfont"] = {"size": 11}
     turned = {"tickangle": -45} if count > 2 else {}
@@ -166,8 +166,8 @@ def _lay_out(
         for column in range(index):
             panels[names[column], name] = Panel(sheet, columns[column], row)
     # Tick labels go with the panel that an axis is anchored to: the lowest of its column.
-    for column, name in zip(columns, names, strict=True):
-        sheet.layout[column.replace("x", "xaxis")]["anchor"] = panels[name, names[-1]].y
+    for across_name, name in zip(columns, names, strict=True):
+        sheet.layout[across_name.replace("x", "xaxis")]["anchor"] = panels[name, names[-1]].y
     return panels
 
 

@@ -23,7 +23,7 @@ def preview_figure(preview: Preview, request: Analysis, *, journal: bool = False
     )
     warnings = [labels.SIMULATED] * preview.simulated
     if not preview.points:
-        sheet.panel(*(axis(what.title(), showticklabels=False) for what in (x, y)))
+        sheet.panel(axis(x.title(), showticklabels=False), axis(y.title(), showticklabels=False))
         return sheet.finish(["No row is left to fit"], warnings, HEIGHT)
 
     objects = {

@@ -6,11 +6,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from scalerel.figures import labels, overlays, points
-from scalerel.figures.rounding import number, percent
+from scalerel.figures.rounding import each_mode, number, percent
 from scalerel.figures.sheet import (
-    BLUE,
     GREY,
     INK,
+    SKY,
     VERMILION,
     Panel,
     Sheet,
@@ -73,7 +73,7 @@ def _add_break(panel: Panel, result: Result, y: labels.Quantity, span: Sequence[
         return
     parameter = result.parameters[name]
     foot = y.from_log(np.array([span[0] + 0.035 * (span[1] - span[0])]))
-    for index, mode in enumerate(parameter.modes or [parameter]):
+    for index, mode in enumerate(each_mode(parameter)):
         title = symbol(name).html
         if parameter.modes:
             title += f" ({percent(parameter.modes[index].share).html} of draws)"
@@ -110,7 +110,8 @@ def _add_cuts(
         for level in what.shifted(np.array(cut), np.log10(scales)):
             upright = [level] * 2, y.from_log(np.array(span))
             across = result.curve["x"][[0, -1]], [level] * 2
-            panel.add(line(*(upright if which == "x" else across), name, GREY, width=1.2))
+            xs, ys = upright if which == "x" else across
+            panel.add(line(xs, ys, name, GREY, width=1.2))
 
 
 def _add_limits(panel: Panel, result: Result, floor: float) -> None:
@@ -122,7 +123,7 @@ def _add_limits(panel: Panel, result: Result, floor: float) -> None:
         if np.isfinite(limit).any():
             name = "Selection limit" + (f", {_AT_Z(z)}" if "z" in result.objects else "")
             name += " (off scale)" * bool(np.nanmax(limit) < floor)
-            panel.add(line(curve["x"], limit, name, BLUE, dash, 1.2))
+            panel.add(line(curve["x"], limit, name, SKY, dash, 1.2))
             if "z" not in result.objects:
                 return
 

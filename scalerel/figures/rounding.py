@@ -1,11 +1,12 @@
 """Numbers rounded to their errors."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from scalerel.figures.typeset import Text, minus, superscript, words
-from scalerel.result import Estimate, Mode
+from scalerel.result import Derived, Estimate, Mode
 
 ERROR_DIGITS = 2
 EXACT_DIGITS = 4
@@ -74,15 +75,18 @@ def with_error(value: float, error: float, *, decimals: int | None = None) -> Te
     return rounding.scaled(_maths(f"{rounding(value)} ± {rounding(error)}"))
 
 
+def each_mode(estimate: Derived) -> Sequence[Derived | Mode]:
+    """Its two modes, or else itself."""
+    return estimate.modes or (estimate,)
+
+
 def offsets(median: float, interval: tuple[float, float]) -> tuple[float, float]:
     return median - interval[0], interval[1] - median
 
 
 def with_intervals(estimate: Estimate | Mode, *, both: bool = False) -> Text:
     """The median with its offsets to the 68.3% interval, and with `both` to the 95.4% one too."""
-    intervals = [estimate.interval68]
-    if both and isinstance(estimate, Estimate):
-        intervals.append(estimate.interval95)
+    intervals = [estimate.interval68] + [estimate.interval95] * both
     steps = [offsets(estimate.median, interval) for interval in intervals]
     rounding = Rounding.of(estimate.median, *steps[0])
     median = rounding(estimate.median)
@@ -99,7 +103,7 @@ def with_intervals(estimate: Estimate | Mode, *, both: bool = False) -> Text:
     return rounding.scaled(digits)
 
 
-def interval(estimate: Estimate) -> Text:
+def interval(estimate: Estimate | Mode) -> Text:
     """The 95.4% interval, rounded like the median."""
     rounding = Rounding.of(estimate.median, *offsets(estimate.median, estimate.interval68))
     low, high = map(rounding.digits, estimate.interval95)

@@ -200,6 +200,25 @@ class Sheet:
         longest = max((len(re.sub("<.*?>", "", name)) for name in self.listed), default=0)
         return 21 * math.ceil(len(self.listed) / (2 if longest <= LONGEST_IN_COLUMN else 1))
 
+    def _lift_over_webgl(self) -> None:
+        """WebGL is painted over all SVG, so what must show over its points has to be WebGL too."""
+        clouds = [trace for trace in self.traces if trace["type"] == "scattergl"]
+        if not clouds:
+            return
+        rest = [trace for trace in self.traces if trace["type"] != "scattergl"]
+        for cloud in clouds:
+            cloud["error_x"] = cloud["error_y"] = {"visible": False}
+        for trace in rest:
+            trace["type"] = "scattergl"
+            # WebGL knows only the named patterns.
+            if "px" in (dash := trace.get("line", {}).get("dash", "")):
+                dots = float(dash.partition("px")[0]) < 3
+                trace["line"]["dash"] = (
+                    "dashdot" if dash.count(",") > 1 else "dot" if dots else "dash"
+                )
+        self.traces = clouds + rest
+        self.notes.append("With this many objects, their error bars are left out")
+
     def finish(
         self,
         caption: Sequence[str],
@@ -209,6 +228,7 @@ class Sheet:
         full_page: bool = False,
     ) -> go.Figure:
         """`height` is that of the panels, their titles and the legend, in pixels."""
+        self._lift_over_webgl()
         width = PAGE_PIXELS if full_page else COLUMN_PIXELS
         letters = int((width if self.journal else 600) / (0.56 * CAPTION_SIZE))
         lines = [

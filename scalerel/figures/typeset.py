@@ -62,7 +62,7 @@ def _latex_character(character: str) -> str:
         return rf"\ensuremath{{{{{_MATHS[character]}}}}}"
     if character.isascii():
         return character
-    letter, *marks = unicodedata.normalize("NFKD", character)
+    letter, *marks = list(unicodedata.normalize("NFKD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     # pdflatex stops at a character that its fonts lack.

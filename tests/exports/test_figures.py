@@ -320,5 +320,7 @@ def test_figures_of_a_large_sample_stay_light(name, straight):
 
 def test_a_large_sample_is_counted_whole_and_drawn_whole_on_request(straight):
     assert sum(enlarged(straight, 35_300).figure("sample").data[0].y) == 2 * 35_300
-    points = only(enlarged(straight, 6000).figure(all_points=True), "Objects")
-    assert (points.type, len(points.x)) == ("scattergl", 6000)
+    figure = enlarged(straight, 6000).figure(all_points=True)
+    assert (figure.data[0].name, len(figure.data[0].x)) == ("Objects", 6000)
+    # Or the points would hide the fitted line.
+    assert {trace.type for trace in figure.data} == {"scattergl"}

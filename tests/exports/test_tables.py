@@ -81,9 +81,12 @@ def test_two_modes_are_two_lines_everywhere(broken, source):
         share = f"({mode.share:.0%})"
         assert f"{value['text']} {share}" in str(broken)
         assert f"</span> {share}" in broken._repr_html_()
-        in_latex = f"${value['median']}^{{+{value['plus']}}}_{{-{value['minus']}}}$ {share[:-2]}"
+        assert numbers(value["interval95"]) == pytest.approx(mode.interval95, rel=0.01)
+        assert value["interval95"] in str(broken)
         for label in ("medians", "moments"):
-            assert any(cell.startswith(in_latex) for row in rows_of(source, label) for cell in row)
+            cells = [cell for row in rows_of(source, label) for cell in row]
+            start, end = f"${value['median']}^{{+{value['plus']}", share.replace("%", r"\%")
+            assert any(cell.startswith(start) and cell.endswith(end) for cell in cells)
 
 
 def test_users_text_is_printed_as_it_stands(odd, compiled):

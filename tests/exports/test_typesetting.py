@@ -35,7 +35,8 @@ def test_a_value_and_its_error_keep_two_digits_of_the_error(value, error, order,
 @given(st.floats(-100, 100), st.floats(1e-3, 10), st.floats(1e-3, 10), st.integers(-20, 45))
 def test_offsets_lead_back_to_the_interval_in_every_form(median, below, above, order):
     median, below, above = (part * 10.0**order for part in (median, below, above))
-    text = with_intervals(Mode(share=1, median=median, interval68=(median - below, median + above)))
+    ends = median - below, median + above
+    text = with_intervals(Mode(share=1, median=median, interval68=ends, interval95=ends))
     for shown, true in zip(read_back(text), (median, above, -below), strict=True):
         assert abs(float(shown) - true) <= 0.0503 * min(below, above)
     digits = [re.findall(r"[\d.]+", form) for form in (text.plain, text.html, text.latex)]
