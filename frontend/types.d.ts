@@ -140,6 +140,12 @@ interface Criterion {
   se: number;
 }
 
+interface AxisInfo {
+  label: string;
+  unit: string;
+  log: boolean;
+}
+
 interface Result {
   model: string;
   group: "joint" | "conditional";
@@ -148,15 +154,14 @@ interface Result {
   n: number;
   converged: boolean;
   parameters: Record<string, Estimate & { r_hat: number; ess_bulk: number }>;
-  derived: Record<string, Estimate>;
   fixed: Record<string, number>;
   criteria: Record<string, Criterion>;
   loo_flagged: number[];
   selection: string;
   notes: string[];
   excluded: ExcludedRow[];
-  x: { label: string; unit: string };
-  y: { label: string; unit: string };
+  x: AxisInfo;
+  y: AxisInfo;
   request: FitRequest;
   source: { rows: number };
   sampler: { method: string; chains: number };
@@ -282,8 +287,6 @@ interface NewObject {
 
 interface Prediction {
   given: AxisName;
-  label: string;
-  unit: string;
   objects: (Estimate & { interval95: Interval })[];
 }
 

@@ -2,7 +2,7 @@
 
 import { follow, get, getVocabulary, isActive } from "../api.js";
 import { fill, h } from "../ui/dom.js";
-import { math, withErrors } from "../ui/notation.js";
+import { math, prose, withErrors } from "../ui/notation.js";
 import { fixed, percent, rounded, significant } from "../ui/numbers.js";
 import { card } from "../ui/parts.js";
 import { figureCard } from "../ui/plot.js";
@@ -20,7 +20,7 @@ export async function view({ id, signal }) {
   const body = h("div", { class: "region" });
   follow(path, first, signal, (campaign) => {
     const { result, finished, total } = campaign;
-    progress.update(campaign, `${finished} of ${total} catalogues fitted…`);
+    progress.update(campaign, `${finished} of ${total} catalogues fitted, counting your own…`);
     if (!result) return;
     const drawn = !isActive(campaign) && result.converged > 1;
     const filename = filenameOf(campaign, "mocks");
@@ -33,14 +33,16 @@ export async function view({ id, signal }) {
         ],
         ["Selection", fit.result.selection],
       ]),
-      h("p", { class: "callout verdict" }, isActive(campaign) && "So far: ", result.verdict),
+      h("p", { class: "callout verdict" }, isActive(campaign) && "So far: ", prose(result.verdict)),
       result.converged > 0 &&
         h("div", { class: "split" }, recovery(result, vocabulary), chance(result, vocabulary)),
       drawn && figureCard({ title: "The mocks", path: `${path}/figure`, filename, signal }).element,
     );
   });
   const trail = h("a", { href: `#/fits/${fit.id}/chance` }, fit.name);
-  return [jobHeading("campaigns", first, { trail }), progress.element, body];
+  const download = `${filenameOf(first, "campaign")}.json`;
+  const actions = h("a", { class: "button", href: path, download }, "Download as JSON");
+  return [jobHeading("campaigns", first, { trail, actions }), progress.element, body];
 }
 
 /**

@@ -8,7 +8,7 @@ import { tickField, ticksField } from "../ui/fields.js";
 import { count, moment } from "../ui/numbers.js";
 import { button, fold, taskStatus, unconvergedBadge, whenLoaded } from "../ui/parts.js";
 import { figureCard } from "../ui/plot.js";
-import { filenameOf, refitAddress } from "./job.js";
+import { filenameOf } from "./job.js";
 
 /** @import { Shown } from "./fit.js" */
 /** @typedef {(shown: Shown, settings: Draft) => Child} OverlayPicker */
@@ -59,9 +59,10 @@ export function fitFigure(shown, name, { switches = [], overlays, tools, onselec
 /**
  * The relation, in which points can be selected and left out of a new fit.
  * @param {Shown} shown
- * @param {OverlayPicker} [overlays]
+ * @param {OverlayPicker} overlays
+ * @param {string} refit The address of the form that starts from what is shown.
  */
-export function relationFigure(shown, overlays) {
+export function relationFigure(shown, overlays, refit) {
   const { fit } = shown;
   const { relation, columns } = fit.result.request;
   /** @type {[string, string][]} */
@@ -77,18 +78,20 @@ export function relationFigure(shown, overlays) {
       const on = lasso.ariaPressed !== "true";
       lasso.ariaPressed = String(on);
       figure.setDragMode(on ? "lasso" : "zoom");
-      // Objects that are not drawn could not be selected, and would stay in the refit unseen.
-      if (on && figure.settings.get("all_points") === false)
-        figure.settings.set("all_points", true);
       onselect([]);
     },
     { class: "small", "aria-pressed": "false" },
   );
   /** @param {number[]} rows */
   function onselect(rows) {
-    const href = `${refitAddress("fits", fit)}&without=${rows}`;
+    const href = `${refit}&without=${rows}`;
     const label = `Refit without ${count(rows.length, "object")}`;
-    const hint = lasso.ariaPressed === "true" && h("small", {}, "Draw around those to leave out.");
+    const selecting = lasso.ariaPressed === "true";
+    // Objects that are not drawn could not be selected, and would stay in the refit unseen.
+    if (selecting && figure.settings.get("all_points") === false) {
+      figure.settings.set("all_points", true);
+    }
+    const hint = selecting && h("small", {}, "Draw around those to leave out.");
     fill(chosen, rows.length ? h("a", { class: "button primary small", href }, label) : hint);
   }
   const tools = h("div", { class: "actions pushed" }, chosen, lasso);

@@ -6,7 +6,7 @@ import { math, prose } from "../ui/notation.js";
 import { count } from "../ui/numbers.js";
 import { card, tabs, unconvergedBadge, whenLoaded } from "../ui/parts.js";
 import { cornerFigure, otherFits, relationFigure } from "./figures.js";
-import { jobHeading, progressPanel, refitLink, resultFacts } from "./job.js";
+import { jobHeading, progressPanel, refitAddress, refitLink, resultFacts } from "./job.js";
 import { posteriorTable, relationTable } from "./parameters.js";
 
 /** @import { Route } from "../router.js" */
@@ -98,7 +98,7 @@ function relationTab(shown) {
   return h(
     "div",
     { class: "split wide-left" },
-    relationFigure(shown, otherFits),
+    relationFigure(shown, otherFits, refitAddress("fits", shown.fit)),
     h(
       "div",
       { class: "stack" },

@@ -4,6 +4,7 @@ import { isActive, send } from "../api.js";
 import { go, refresh, setTitle } from "../router.js";
 import { fill, h } from "../ui/dom.js";
 import { manageButtons } from "../ui/manage.js";
+import { prose } from "../ui/notation.js";
 import { button, simulatedBadge, taskStatus } from "../ui/parts.js";
 
 /**
@@ -83,7 +84,7 @@ export function progressPanel(path, next) {
         h(
           "div",
           { class: "callout error", role: "alert" },
-          h("p", {}, job.error),
+          h("p", {}, prose(job.error ?? "")),
           h("p", {}, next),
         ),
     );

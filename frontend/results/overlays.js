@@ -7,6 +7,7 @@ import { significant } from "../ui/numbers.js";
 import { card, unconvergedBadge } from "../ui/parts.js";
 import { table } from "../ui/table.js";
 import { cornerFigure, relationFigure } from "./figures.js";
+import { refitAddress } from "./job.js";
 import { modelColumn } from "./ranking.js";
 
 /** @import { Compared } from "./comparison.js" */
@@ -22,7 +23,7 @@ function overlaid({ comparison: { table: rows, fits }, route, vocabulary }) {
   /** @type {[string, Child][]} */
   const members = others.map((row) => [
     fits[row.fit].id,
-    [`Model ${row.label} `, unconvergedBadge(row.converged)],
+    [h("span", { title: row.description }, `Model ${row.label} `), unconvergedBadge(row.converged)],
   ]);
   const ids = members.map(([id]) => id);
   const asked = route.query.get("others")?.split(",") ?? ids.slice(0, 1);
@@ -43,7 +44,12 @@ function overlaid({ comparison: { table: rows, fits }, route, vocabulary }) {
 
 /** @param {Compared} compared */
 export function relationsTab(compared) {
-  return relationFigure(...overlaid(compared));
+  const { comparison } = compared;
+  const [shown, picker] = overlaid(compared);
+  const refit = comparison.request
+    ? refitAddress("comparisons", comparison)
+    : refitAddress("fits", shown.fit);
+  return relationFigure(shown, picker, refit);
 }
 
 /** @param {Compared} compared */
@@ -69,7 +75,11 @@ function parametersByModel({ comparison: { table: rows, fits }, vocabulary }) {
     }));
   return card(
     "Parameters",
-    table("Parameters by model", [modelColumn(fits), ...columns], rows),
+    h(
+      "div",
+      { class: "crowded" },
+      table("Parameters by model", [modelColumn(fits), ...columns], rows),
+    ),
     h(
       "small",
       {},

@@ -2,7 +2,7 @@
 
 import { send, upload } from "../api.js";
 import { keepInAddress } from "../router.js";
-import { withUnit } from "../setup/quantities.js";
+import { unitOf, withUnit } from "../setup/quantities.js";
 import { download, fill, h } from "../ui/dom.js";
 import { Draft } from "../ui/draft.js";
 import { choiceField, fieldRow, labelled, numberField } from "../ui/fields.js";
@@ -81,9 +81,9 @@ export function tab({ fit, route }) {
   return h("div", { class: "split" }, question, answer);
 }
 
-/** @param {{label: string, unit: string}} axis */
-function nameOf({ label, unit }) {
-  return withUnit(label, unit);
+/** @param {AxisInfo} axis */
+function nameOf(axis) {
+  return withUnit(axis.label, unitOf(axis));
 }
 
 /** @param {NewObject} object */
@@ -99,13 +99,14 @@ function measurement({ value, minus = 0, plus = 0 }) {
  */
 function predictionCard(fit, objects, prediction) {
   const rows = objects.map((object, index) => ({ object, posterior: prediction.objects[index] }));
-  const known = nameOf(fit.result[prediction.given]);
+  const { x, y } = fit.result;
+  const [known, wanted] = prediction.given === "x" ? [x, y] : [y, x];
   const kind = "number";
   /** @type {(import("../ui/table.js").Column<(typeof rows)[0]> | false)[]} */
   const columns = [
-    { title: known, cell: ({ object }) => measurement(object) },
+    { title: nameOf(known), cell: ({ object }) => measurement(object) },
     objects.some(({ z }) => z != null) && { title: "z", cell: ({ object }) => object.z },
-    { title: nameOf(prediction), cell: ({ posterior }) => estimate(posterior), kind },
+    { title: nameOf(wanted), cell: ({ posterior }) => estimate(posterior), kind },
     {
       title: "95.4% interval",
       cell: ({ posterior }) => posterior.interval95.map((end) => significant(end)).join(" to "),
@@ -117,9 +118,9 @@ function predictionCard(fit, objects, prediction) {
     const headings = (unit, names) =>
       names.map((name) => (unit ? `"${name} [${unit.replaceAll('"', '""')}]"` : name));
     const header = [
-      headings(fit.result[prediction.given].unit, ["value", "minus", "plus"]),
+      headings(unitOf(known), ["value", "minus", "plus"]),
       "z",
-      headings(prediction.unit, ["median", "low68", "high68", "low95", "high95"]),
+      headings(unitOf(wanted), ["median", "low68", "high68", "low95", "high95"]),
     ].join();
     const lines = rows.map(({ object: { value, minus = 0, plus = 0, z }, posterior }) =>
       [value, minus, plus, z, posterior.median, posterior.interval68, posterior.interval95].join(),

@@ -20,13 +20,11 @@ export function rankingTab(compared) {
   const { table: rows, verdict, breaks, fits } = comparison;
   const ranked = rows.filter(({ rank }) => rank != null);
   return [
-    rows.length > 0 && [
-      h("p", { class: "callout verdict" }, isActive(comparison) && "So far: ", prose(verdict)),
-      ranking(compared),
-    ],
-    rows.length === 0 &&
-      isActive(comparison) &&
-      h("p", { class: "card muted" }, "The table fills in as the fits finish."),
+    isActive(comparison) && ranked.length < 2
+      ? h("p", { class: "card muted" }, "The table fills in as the fits finish.")
+      : rows.length > 0 &&
+        h("p", { class: "callout verdict" }, isActive(comparison) && "So far: ", prose(verdict)),
+    rows.length > 0 && ranking(compared),
     failures(fits),
     h(
       "div",
@@ -55,7 +53,11 @@ export function modelColumn(fits) {
       const flagged = result?.loo_flagged.length ?? 0;
       const flags = badge(`LOO flags ${flagged}`, "warning");
       return [
-        h("a", { href: `#/fits/${id}` }, h("b", {}, `Model ${row.label}`)),
+        h(
+          "a",
+          { href: `#/fits/${id}`, title: row.description, class: "unbroken" },
+          h("b", {}, `Model ${row.label}`),
+        ),
         [" ", unconvergedBadge(row.converged)],
         flagged > 0 && [" ", h("a", { href: `#/fits/${id}/checks` }, flags)],
         h("small", { class: "description" }, " ", row.description),
@@ -73,7 +75,7 @@ function ranking({ comparison: { table: rows, fits }, vocabulary, order }) {
     { title: "Rank", key: (row) => row.rank, cell: (row) => row.rank ?? "–" },
     modelColumn(fits),
     ...RANKED.filter(has).map((name) => ({
-      title: `Δ ${vocabulary.criteria[name]}`,
+      title: `Δ${vocabulary.criteria[name]}`,
       key: (/** @type {ComparisonRow} */ row) => row[name]?.difference,
       cell: (/** @type {ComparisonRow} */ row) => difference(row[name]),
       kind,

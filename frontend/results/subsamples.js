@@ -22,13 +22,15 @@ export function subsamplesTab({ comparison, vocabulary, figure }) {
     .map(([name, { symbol, meaning }]) => ({
       title: math(symbol),
       hint: meaning,
-      cell(/** @type {SubsampleRow} */ row) {
-        const { parameters, derived } = /** @type {Result} */ (fits[row.fit].result);
-        // The fit's own summary knows of two modes.
-        return name in row.estimates && estimate(parameters[name] ?? derived[name]);
-      },
+      cell: (/** @type {SubsampleRow} */ row) =>
+        name in row.estimates && estimate(row.estimates[name]),
       kind,
     }));
+  /** @param {string} name */
+  function model(name) {
+    const title = vocabulary.models.find((offered) => offered.name === name)?.description;
+    return h("abbr", { title }, name);
+  }
   /** @type {Column<SubsampleRow>[]} */
   const parts = [
     {
@@ -40,30 +42,9 @@ export function subsamplesTab({ comparison, vocabulary, figure }) {
       ],
       kind: "unbroken",
     },
-    { title: "Model", key: (row) => row.model, cell: (row) => row.model },
+    { title: "Model", key: (row) => row.model, cell: (row) => model(row.model) },
     { title: "Objects", cell: (row) => row.n, kind },
     ...estimates,
-  ];
-  /** @type {Column<Difference>[]} */
-  const contrasts = [
-    {
-      title: "Sub-samples",
-      key: (row) => row.split,
-      cell: (row) => [`(${row.second}) − (${row.first}) `, unconvergedBadge(row.converged)],
-    },
-    { title: "Model", key: (row) => row.model, cell: (row) => row.model },
-    {
-      title: "Parameter",
-      key: (row) => row.parameter,
-      cell: (row) => math(terms[row.parameter].symbol),
-    },
-    { title: "Difference", cell: (row) => estimate(row.estimate), kind },
-    {
-      title: "Probability that it is positive",
-      key: (row) => row.probability_positive,
-      cell: (row) => percent(row.probability_positive),
-      kind,
-    },
   ];
   const evolves = subsamples.some((row) => "expected_evolution" in row.estimates);
   return [
@@ -79,6 +60,54 @@ export function subsamplesTab({ comparison, vocabulary, figure }) {
       ),
     ),
     figure("subsamples"),
-    differences.length > 0 && card("Differences", table("Differences", contrasts, differences)),
+    differences.length > 0 && differencesCard(differences, terms, model),
   ];
+}
+
+/**
+ * One row for each model and pair of sub-samples, with a column for each parameter.
+ * @param {Difference[]} differences
+ * @param {Record<string, Term>} terms
+ * @param {(name: string) => Child} model
+ */
+function differencesCard(differences, terms, model) {
+  const rows = Map.groupBy(differences, (one) =>
+    JSON.stringify([one.first, one.second, one.model]),
+  );
+  const names = Object.keys(terms).filter((name) =>
+    differences.some((one) => one.parameter === name),
+  );
+  /** @type {Column<Difference[]>[]} */
+  const columns = [
+    {
+      title: "Sub-samples",
+      key: ([row]) => row.split,
+      cell: ([row]) => [`(${row.second}) − (${row.first}) `, unconvergedBadge(row.converged)],
+      kind: "unbroken",
+    },
+    { title: "Model", key: ([row]) => row.model, cell: ([row]) => model(row.model) },
+    ...names.map((name) => ({
+      title: math(`Δ${terms[name].symbol}`),
+      hint: terms[name].meaning,
+      cell(/** @type {Difference[]} */ row) {
+        const own = row.find(({ parameter }) => parameter === name);
+        return (
+          own && [
+            estimate(own.estimate),
+            h("small", {}, `${percent(own.probability_positive)} above 0`),
+          ]
+        );
+      },
+      kind,
+    })),
+  ];
+  return card(
+    "Differences",
+    table("Differences", columns, [...rows.values()]),
+    h(
+      "small",
+      {},
+      "Medians with 68.3% intervals, and the posterior probability that the difference is positive.",
+    ),
+  );
 }

@@ -43,7 +43,7 @@ export function mappingSections(form) {
           "Relation",
           [
             ["L-T", "L–T of clusters"],
-            ["custom", "Custom: any two quantities"],
+            ["custom", "Custom: any pair"],
           ],
           { set: setRelation },
         ),

@@ -18,7 +18,12 @@ import { columnField, isCustom, quantity, withUnit } from "./quantities.js";
 
 /** @param {Form} form */
 export function modelsSection({ draft, vocabulary }) {
-  const names = vocabulary.models.map(({ name }) => name);
+  // Evolution needs redshifts. A model that is ticked already stays, so that it can be unticked.
+  const offered = vocabulary.models.filter(
+    ({ name, gamma, gamma_sigma }) =>
+      draft.get("columns.z") || !(gamma || gamma_sigma) || draft.get("models").includes(name),
+  );
+  const names = offered.map(({ name }) => name);
   /** @param {string[]} models */
   const choose = (models) => () => draft.update({ models, paper: undefined });
   const chosen = () => [
@@ -28,15 +33,10 @@ export function modelsSection({ draft, vocabulary }) {
       ticksField(
         draft,
         "models",
-        vocabulary.models.map(({ name, description }) => [name, [h("b", {}, name), description]]),
+        offered.map(({ name, description }) => [name, [h("b", {}, name), description]]),
       ),
     ),
-    h(
-      "div",
-      { class: "actions" },
-      button("All ten", choose(names)),
-      button("Only 0", choose(["0"])),
-    ),
+    h("div", { class: "actions" }, button("All", choose(names)), button("Only 0", choose(["0"]))),
     draft.region(
       () => equation(draft),
       (text) => h("p", { class: "equation" }, math(text)),
@@ -45,9 +45,11 @@ export function modelsSection({ draft, vocabulary }) {
       "small",
       {},
       "These are the models of Ebrahimpour et al. 2018, “the paper” in these pages. ",
-      math(
-        "An evolving normalisation frees γ, and an evolving scatter γ_σ; otherwise they are 0. ",
-      ),
+      draft.get("columns.z")
+        ? math(
+            "An evolving normalisation frees γ, and an evolving scatter γ_σ; otherwise they are 0. ",
+          )
+        : "Those that evolve need a redshift column. ",
       math("A broken power law has the slope β_break below its break."),
     ),
   ];
@@ -82,6 +84,7 @@ function equation(draft) {
   const [xPower, xPivot] = [draft.get("x_ez_power"), draft.get("pivot") ?? (custom ? 1 : 5)];
   const y = logarithm(custom ? "y" : "L", yPower, yPivot);
   const x = logarithm(custom ? "x" : "T", xPower, xPivot, custom ? "" : " keV");
+  if (!draft.get("columns.z")) return `${y} = α + β ${x} ± σ`;
   const time = draft.get("time_factor") === "1+z" ? "1 + z" : "E(z)";
   const reference = draft.get("reference_redshift");
   const relative = reference ? ` over its value at z = ${reference}` : "";

@@ -5,6 +5,7 @@ import { debounced, download, fill, h } from "../ui/dom.js";
 import { excludedTable, tally } from "../ui/excluded.js";
 import { button, fold, problemBox, simulatedBadge, taskStatus } from "../ui/parts.js";
 import { loadPlotly, plotArea } from "../ui/plot.js";
+import { inPageTerms } from "../ui/wording.js";
 import { isMapped, sampleOf } from "./request.js";
 
 /**
@@ -62,7 +63,7 @@ export function previewPanel({ draft, catalogue }, signal, onpreview) {
         ),
       notes
         .filter((note) => !catalogue.problems.includes(note))
-        .map((note) => h("small", {}, note)),
+        .map((note) => h("p", { class: "callout" }, inPageTerms(note))),
     );
     plot.draw(figure);
   }

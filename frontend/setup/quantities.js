@@ -26,7 +26,12 @@ export function quantity(draft, axis) {
   /** @type {Partial<Axis>} */
   const { label, value, unit, log } = draft.get(`columns.${axis}`) ?? {};
   const symbol = label || value || axis;
-  return { symbol, noun: symbol, unit: log ? "logarithm, as in the file" : (unit ?? "") };
+  return { symbol, noun: symbol, unit: unitOf({ unit, log }) };
+}
+
+/** @param {{unit?: string | null, log?: boolean}} axis */
+export function unitOf({ unit, log }) {
+  return [log && "log", unit].filter(Boolean).join(" ");
 }
 
 /**

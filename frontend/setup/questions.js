@@ -3,12 +3,15 @@
 import { fill, h } from "../ui/dom.js";
 import { valueAt } from "../ui/draft.js";
 import { tickField } from "../ui/fields.js";
+import { inPageTerms } from "../ui/wording.js";
 import { isCustom } from "./quantities.js";
 
 /**
  * A question, with the mapping about which it was asked.
  * @typedef {{question: Question, base: Columns}} Asked
  */
+
+const ROLES = ["value", "error", "minus", "lower"];
 
 /** @type {(first: unknown, second: unknown) => boolean} */
 const same = (first, second) => JSON.stringify(first || null) === JSON.stringify(second || null);
@@ -42,8 +45,14 @@ export function questionsPanel({ draft, catalogue }) {
   /** @param {Asked} entry */
   function applies({ question, base }) {
     const [axis, part] = question.field.split(".");
-    const column = `${axis}.value`;
-    return !isCustom(draft) && (!part || draft.get(`columns.${column}`) === valueAt(base, column));
+    // A doubt with one answer is also settled by choosing other columns for the errors.
+    const isDoubt = part === "error" && question.choices.length === 1;
+    const roles = isDoubt ? ROLES : ["value"];
+    const paths = part ? roles.map((role) => `${axis}.${role}`) : [];
+    return (
+      !isCustom(draft) &&
+      paths.every((path) => same(draft.get(`columns.${path}`), valueAt(base, path)))
+    );
   }
 
   /** @param {Asked} entry */
@@ -68,7 +77,7 @@ export function questionsPanel({ draft, catalogue }) {
     return h(
       "fieldset",
       { class: "card stack question" },
-      h("legend", {}, message),
+      h("legend", {}, inPageTerms(message)),
       h("div", { class: "inline" }, answers),
     );
   }
@@ -84,9 +93,10 @@ export function questionsPanel({ draft, catalogue }) {
   }
 
   update(catalogue);
+  const mapped = ROLES.flatMap((role) => [`x.${role}`, `y.${role}`]);
   draft.watch(
     element,
-    () => [isCustom(draft), draft.get("columns.x.value"), draft.get("columns.y.value")],
+    () => [isCustom(draft), mapped.map((path) => draft.get(`columns.${path}`))],
     draw,
   );
   return { element, update };

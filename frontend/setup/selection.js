@@ -138,7 +138,7 @@ function errorCut({ draft }) {
 function threshold(form) {
   const path = "selection.threshold";
   const { noun } = quantity(form.draft, "y");
-  return optionalPart(form.draft, path, { label: `A ${noun} threshold for each object` }, () =>
+  return optionalPart(form.draft, path, { label: `A threshold in ${noun} for each object` }, () =>
     fieldRow(
       columnField(form, `${path}.column`, "Column of thresholds", {
         required,

@@ -6,6 +6,7 @@ import { debounced, h } from "../ui/dom.js";
 import { manageButtons } from "../ui/manage.js";
 import { count } from "../ui/numbers.js";
 import { button, form, simulatedBadge, submitButton, tabs, taskStatus } from "../ui/parts.js";
+import { inPageTerms } from "../ui/wording.js";
 import { filtersSection } from "./filters.js";
 import { firstRows, tableChooser } from "./first-rows.js";
 import { mappingSections } from "./mapping.js";
@@ -19,8 +20,6 @@ import { isMapped, jobOf, startDraft } from "./request.js";
 import { selectionSection } from "./selection.js";
 
 /** @import { Form } from "./quantities.js" */
-
-const CUSTOM_CURE = 'set "relation" to "custom"';
 
 /** @param {import("../router.js").Route} route */
 export async function view({ id, tab, query, signal }) {
@@ -115,11 +114,8 @@ function columnsStep(context, signal, open) {
     });
   // That no L–T columns were found is no problem once the relation is another.
   const problems = draft.region(
-    () =>
-      catalogue.problems
-        .filter((text) => !(isCustom(draft) && text.includes(CUSTOM_CURE)))
-        .map((text) => text.replace(CUSTOM_CURE, "choose “Custom” under Relation")),
-    (texts) => texts.map((text) => h("p", { class: "card callout" }, text)),
+    () => catalogue.problems.filter((text) => !(isCustom(draft) && text.includes('"custom"'))),
+    (texts) => texts.map((text) => h("p", { class: "card callout" }, inPageTerms(text))),
   );
   const questions = questionsPanel(context);
   const preview = previewPanel(context, signal, questions.update);

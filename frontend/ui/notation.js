@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { rounded } from "./numbers.js";
+import { inPageTerms } from "./wording.js";
 
 /**
  * Plain-text mathematics, in which _ starts a subscript and ^ a superscript.
@@ -51,6 +52,6 @@ export function estimate({ median, interval68, modes = [] }) {
  * @param {string} text
  */
 export function prose(text) {
-  const parts = text.split(/((?<![\w"])[Txw]_break\b|[α-ω]_\p{L}+)/u);
+  const parts = inPageTerms(text).split(/((?<![\w"])[Txw]_break\b|[α-ω]_\p{L}+)/u);
   return parts.map((part, index) => (index % 2 ? math(part) : part));
 }

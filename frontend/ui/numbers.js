@@ -59,7 +59,7 @@ export function rounded(median, [low, high]) {
   const scale = scaleOf(Math.max(Math.abs(median), high - low));
   const [value, minus, plus] = [median, median - low, high - median].map((n) => n / 10 ** scale);
   const smaller = Math.min(minus, plus) || Math.max(minus, plus) || 0.01;
-  const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(smaller)), 0), 12);
+  const decimals = Math.min(Math.max(1 - Math.floor(Math.log10(smaller) + 1e-9), 0), 12);
   return {
     value: fixed(value, decimals),
     minus: fixed(minus, decimals),

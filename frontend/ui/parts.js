@@ -1,6 +1,7 @@
 // Small pieces that several views share.
 
 import { fill, h } from "./dom.js";
+import { inPageTerms } from "./wording.js";
 
 /**
  * @param {Child} label
@@ -14,7 +15,7 @@ export function button(label, onclick, properties = {}) {
 /** @param {unknown} problem */
 export function problemBox(problem) {
   const message = problem instanceof Error ? problem.message : String(problem);
-  return h("p", { class: "callout error", role: "alert" }, message);
+  return h("p", { class: "callout error", role: "alert" }, inPageTerms(message));
 }
 
 /**

@@ -12,7 +12,14 @@ const CONFIG = {
   displaylogo: false,
   // By default Plotly offers to post a figure's data to its own servers.
   showSendToCloud: false,
-  modeBarButtonsToRemove: ["toImage", "autoScale2d", "zoomIn2d", "zoomOut2d"],
+  modeBarButtonsToRemove: [
+    "toImage",
+    "autoScale2d",
+    "zoomIn2d",
+    "zoomOut2d",
+    "select2d",
+    "lasso2d",
+  ],
 };
 
 /** @type {Promise<Plotly> | undefined} */
@@ -42,11 +49,6 @@ export function plotArea(label, signal, onselect) {
   );
   const problems = h("div");
   const element = h("div", { class: "plot-area", "aria-busy": "true" }, problems, graph);
-  const unwanted = onselect ? [] : ["select2d", "lasso2d"];
-  const config = {
-    ...CONFIG,
-    modeBarButtonsToRemove: [...CONFIG.modeBarButtonsToRemove, ...unwanted],
-  };
   let calls = 0;
   /** @type {"lasso" | "zoom"} */
   let dragmode = "zoom";
@@ -61,7 +63,7 @@ export function plotArea(label, signal, onselect) {
       const isFirst = !graph.on;
       graph.style.setProperty("--height", `${layout.height}px`);
       const fluid = { ...layout, width: undefined, height: undefined, autosize: true, dragmode };
-      await Plotly.react(graph, data, fluid, config);
+      await Plotly.react(graph, data, fluid, CONFIG);
       if (isFirst) listen(Plotly);
       // Drawing again clears the selection.
       else onselect?.([]);

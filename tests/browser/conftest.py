@@ -19,7 +19,7 @@ def server(tmp_path_factory):
         yield server
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def idle_server(tmp_path_factory):
     """It has no worker, so what the forms submit stays queued."""
     with Server(tmp_path_factory.mktemp("idle") / "home", workers=0) as server:

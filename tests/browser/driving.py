@@ -65,7 +65,9 @@ def drawn(page, index=0):
     area.scroll_into_view_if_needed()
     expect(area).to_have_attribute("aria-busy", "false")
     assert area.get_by_role("alert").all_inner_texts() == []
-    return area.locator(".js-plotly-plot")
+    graph = area.locator(".js-plotly-plot")
+    assert graph.evaluate("graph => graph._fullLayout.height - graph.clientHeight") <= 1
+    return graph
 
 
 def plotted_objects(graph):

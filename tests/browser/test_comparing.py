@@ -87,7 +87,10 @@ def test_sub_samples_are_tabled_with_their_differences(page, server, example_fit
     parts = [(part["label"], str(part["n"])) for part in comparison["subsamples"]]
     assert [(row[0].strip(), row[2]) for row in cells(page, "Sub-samples")] == parts
     assert len(parts) == 2
-    assert len(cells(page, "Differences")) == len(comparison["differences"]) > 0
+    ((_, _, *shown),) = cells(page, "Differences")
+    for text, difference in zip(shown, comparison["differences"], strict=True):
+        estimate = difference["estimate"]
+        assert number(text) == pytest.approx(estimate["median"], abs=0.1 * estimate["sd"])
     drawn(page)
 
 

@@ -282,6 +282,18 @@ def test_an_ambiguous_number_is_not_sent(idle_page, idle_server, catalogue):
     assert idle_server.get(f"fits/{shown_id(idle_page, 'fits')}")["request"]["pivot"] == 1.5
 
 
+def test_the_preview_counts_the_rows_that_the_fit_will_use(page, server):
+    open_form(page, server.example(n=120)["id"])
+    cut = [("selection.error_cut", True), ("selection.error_cut.fraction", "0.12")]
+    enter(page, [("selection.x_min", "1"), *cut])
+    counts = page.get_by_text("120 rows read")
+    expect(counts).not_to_contain_text("120 used")
+    promised = counts.inner_text()
+    press(page, "Fit model 0")
+    open_tab(page, "Sample")
+    expect(page.get_by_role("heading", name="rows read")).to_have_text(promised)
+
+
 def test_rows_left_out_are_listed_and_downloaded(idle_page, catalogue):
     open_form(idle_page, catalogue)
     enter(idle_page, [("exclude_rows", "4 9")])

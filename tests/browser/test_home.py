@@ -50,6 +50,16 @@ def test_a_fit_that_no_worker_takes_says_so_and_can_be_cancelled(idle_page, idle
     assert idle_server.get(f"fits/{identifier}")["status"] == "cancelled"
 
 
+def test_a_failed_fit_shows_its_cause_and_how_to_repeat_it(idle_page, idle_server):
+    identifier = idle_server.submit("fits", catalogue_id=idle_server.example(n=30)["id"])
+    failed = idle_server.get(f"fits/{identifier}") | {"status": "failed", "error": HOSTILE}
+    idle_page.route(f"**/api/fits/{identifier}", lambda route: route.fulfill(json=failed))
+    idle_page.goto(f"/#/fits/{identifier}")
+    expect(idle_page.get_by_role("alert")).to_contain_text(HOSTILE)
+    expect(idle_page.get_by_role("alert")).to_contain_text("Change and refit")
+    expect(idle_page.get_by_role("group", name="Command line")).to_contain_text("scalerel fit")
+
+
 def test_a_logged_out_browser_logs_in_and_returns_to_its_view(idle_page, idle_server, refusals):
     page = idle_page
     catalogue = idle_server.example(n=30, seed=13)

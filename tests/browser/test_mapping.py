@@ -49,6 +49,42 @@ def test_another_luminosity_column_brings_its_own_errors_and_band(idle_page, sha
     expect(control(page, "columns.band")).not_to_have_value("bolometric")
 
 
+def test_errors_that_are_all_zero_must_be_vouched_for(idle_page, idle_server, shared, refusals):
+    page = idle_page
+    upload(page, shared / "data" / "accept.csv")
+    refusals.add(422)
+    press(page, "Confirm the columns")
+    expect(page.get_by_role("alert")).to_contain_text("Tx_err")
+    page.get_by_label("Use the errors as they are").first.check()
+    identifier = shown_id(page, "catalogues")
+    confirm_columns(page)
+    assert idle_server.get(f"catalogues/{identifier}")["columns"]["confirmed"]
+
+
+def test_any_two_quantities_are_mapped_with_their_limits(idle_page, idle_server, shared):
+    page = idle_page
+    upload(page, shared / "data" / "msigma-vandenbosch2016.fits")
+    expect(page.get_by_text("choose “Custom” under Relation")).to_be_visible()
+    control(page, "relation").select_option("custom")
+    for axis, column in (("x", "SIG"), ("y", "MBH")):
+        control(page, f"columns.{axis}.value").select_option(column)
+        control(page, f"columns.{axis}.log").check()
+    expect(page.get_by_text("choose that column under “Upper limits”")).to_be_visible()
+    page.get_by_text("Upper limits and correlated errors").click()
+    control(page, "columns.y.upper_limit").select_option("UPPERLIMIT")
+    confirm_columns(page)
+    page.get_by_text("Filter rows").click()
+    press(page, "Add a filter")
+    control(page, "filters.0.column").select_option("SELECTED")
+    control(page, "filters.0.value").fill("1")
+    expect(page.get_by_text("294 rows read, 230 used")).to_be_visible()
+    press(page, "Fit model 0")
+    request = idle_server.get(f"fits/{shown_id(page, 'fits')}")["request"]
+    assert request["relation"] == "custom"
+    wanted = {"value": "MBH", "error": "DMBH", "log": True, "upper_limit": "UPPERLIMIT"}
+    assert wanted.items() <= request["columns"]["y"].items()
+
+
 def test_pasted_latex_is_read_and_its_names_stay_text(idle_page):
     name = "<img src=x onerror=alert(1)>"
     rows = [

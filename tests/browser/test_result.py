@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
+from scalerel.figures.points import MOST_POINTS
 from tests.browser.driving import (
     HALF_SCREEN,
     control,
@@ -17,6 +18,7 @@ from tests.browser.driving import (
     press,
     shown_id,
 )
+from tests.support.fits import QUICK
 from tests.support.server import answer
 
 COLUMN_MM = 84
@@ -96,6 +98,17 @@ def test_selected_points_are_left_out_of_a_refit(page, server, example_fit):
     assert len(plotted_objects(drawn(page))) == len(hottest) - len(left_out)
 
 
+def test_selecting_in_a_thinned_sample_draws_every_object(page, server):
+    catalogue = server.example(n=MOST_POINTS + 1)["id"]
+    identifier = server.submit("fits", catalogue_id=catalogue, **QUICK)
+    page.goto(f"/#/fits/{identifier}")
+    assert len(plotted_objects(drawn(page))) < MOST_POINTS
+    press(page, "Select points")
+    graph = drawn(page)
+    assert len(plotted_objects(graph)) == MOST_POINTS + 1
+    assert graph.evaluate("graph => graph._fullLayout.dragmode") == "lasso"
+
+
 def test_a_figure_is_saved_at_a_journals_column_width(page, example_fit):
     page.goto(f"/#/fits/{example_fit['id']}")
     name, svg = downloaded(page, page.get_by_role("button", name="Save as SVG"))
@@ -169,3 +182,5 @@ def test_an_unconverged_fit_is_marked_wherever_it_is_shown(page, server, example
     for address in (f"/#/fits/{identifier}/export", "/#/?q=Too+short"):
         page.goto(address)
         expect(page.get_by_text("Unconverged", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Too short").click()
+    expect(page.locator(".notes")).to_contain_text("Raise the sampler's budget or draws")
