@@ -55,10 +55,13 @@ def _modes(draws: np.ndarray, is_low: np.ndarray) -> list[Mode]:
 
 def _below_the_dip(scaled: np.ndarray) -> np.ndarray | None:
     """None unless the density between its two clearest peaks falls to half the lower one."""
-    low, lower, upper, high = np.quantile(scaled, (0.002, 0.1, 0.9, 0.998))
+    levels = (0.002, 0.015, 0.1, 0.9, 0.985, 0.998)
+    lowest, low, lower, upper, high, highest = np.quantile(scaled, levels)
     if upper == lower:
         return None
-    span = max(low, lower - 3 * (upper - lower)), min(high, upper + 3 * (upper - lower))
+    # Wide enough for the smallest mode that counts, but not for a heavy tail.
+    reach = 3 * (upper - lower)
+    span = np.clip(lower - reach, lowest, low), np.clip(upper + reach, high, highest)
     counts, edges = np.histogram(scaled, _BINS, span)
     # Wide enough that the noise of some thousand effective draws makes no peak.
     width = max(0.06 * (upper - lower) / (edges[1] - edges[0]), 2.0)
@@ -69,9 +72,7 @@ def _below_the_dip(scaled: np.ndarray) -> np.ndarray | None:
     )
     below = (np.cumsum(counts) + np.sum(scaled < span[0])) / scaled.size
     counted = np.minimum(below, 1 - below) >= _SMALLEST_SHARE
-    significant = (shoulder - density) * kernel.sum(axis=1) > 8 * np.sqrt(
-        shoulder * kernel.sum(axis=1)
-    )
+    significant = (shoulder - density) ** 2 * kernel.sum(axis=1) > 30 * shoulder
     depth = np.where(counted & significant, density / (shoulder + 1e-300), 1.0)
     return None if depth.min() > 0.5 else scaled < edges[np.argmin(depth) + 1]
 
