@@ -94,7 +94,7 @@ export function posteriorTable(rows, result) {
   const columns = [
     { title: "Parameter", cell: named },
     { title: "Value", cell: value, kind },
-    { title: "95.4% interval", cell: ({ values }) => interval(values[0]), kind },
+    { title: "95.4% interval", cell: ({ values }) => values.map(interval), kind },
     { title: "Skewness", cell: (row) => row.skewness, kind },
     { title: "R-hat", cell: ({ r_hat }) => r_hat != null && fixed(r_hat, 3), kind },
     {
@@ -110,5 +110,5 @@ export function posteriorTable(rows, result) {
 
 /** @param {ParameterRow["values"][0]} value */
 function interval({ interval95, exponent }) {
-  return interval95 && interval95 + timesTenTo(exponent);
+  return interval95 && h("div", {}, interval95 + timesTenTo(exponent));
 }

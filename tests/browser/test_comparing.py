@@ -51,7 +51,7 @@ def test_a_real_catalogue_is_uploaded_compared_and_drawn(page, server, shared):
         for text, name in zip(row[2:6], ("waic", "wbic", "loo", "ln_evidence"), strict=True):
             assert number(text) == pytest.approx(ranked[name]["difference"], abs=0.0051)
     expect(page.locator(".facts")).to_contain_text(comparison["fits"][0]["result"]["selection"])
-    ((_, factor, centred),) = cells(page, "Evidence for a break")
+    ((_, factor, centred, _),) = cells(page, "Evidence for a break")
     (evidence,) = comparison["breaks"]
     assert number(factor) == pytest.approx(evidence["ln_bayes_factor"], abs=0.0051)
     assert number(centred) == pytest.approx(evidence["ln_bayes_factor_centred"], abs=0.0051)
@@ -75,6 +75,11 @@ def test_a_real_catalogue_is_uploaded_compared_and_drawn(page, server, shared):
     name, latex = downloaded(page, page.get_by_role("button", name="as LaTeX").first)
     assert name.endswith(".tex")
     assert b"\\begin{tabular}" in latex
+
+    open_tab(page, "Ranking")
+    page.get_by_role("link", name="Test on mocks").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Model 0")
+    expect(control(page, "against")).to_have_value("3")
 
 
 def test_sub_samples_are_tabled_with_their_differences(page, server, example_fit):

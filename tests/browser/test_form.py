@@ -15,6 +15,7 @@ from tests.browser.driving import (
     press,
     shown_id,
 )
+from tests.support.server import answer
 
 COMPLETENESS = "L [erg/s],T,z,completeness\n" + "".join(
     f"{L},{T},{z},{0.5 if L < 1e44 else 1}\n"
@@ -228,6 +229,7 @@ def test_every_field_of_a_request_can_be_set(idle_page, catalogue, refusals):
         ("Columns", "confirmed"),
         ("FitRequest", "subsample"),
         ("Subsample", "label"),
+        ("Subsample", "missing"),
         ("Subsample", "split"),
     }
 
@@ -282,16 +284,16 @@ def test_an_ambiguous_number_is_not_sent(idle_page, idle_server, catalogue):
     assert idle_server.get(f"fits/{shown_id(idle_page, 'fits')}")["request"]["pivot"] == 1.5
 
 
-def test_the_preview_counts_the_rows_that_the_fit_will_use(page, server):
-    open_form(page, server.example(n=120)["id"])
+def test_the_preview_leaves_out_what_the_selection_does(idle_page, idle_server, catalogue):
+    selection = {"error_cut": {"fraction": 0.12}}
+    path = f"/api/catalogues/{catalogue}/preview"
+    used = answer(idle_server.client.post(path, json={"selection": selection}))["used"]
+    assert used < 60
+    open_form(idle_page, catalogue)
+    unfinished = ("selection.flux_limit", True)
     cut = [("selection.error_cut", True), ("selection.error_cut.fraction", "0.12")]
-    enter(page, [("selection.x_min", "1"), *cut])
-    counts = page.get_by_text("120 rows read")
-    expect(counts).not_to_contain_text("120 used")
-    promised = counts.inner_text()
-    press(page, "Fit model 0")
-    open_tab(page, "Sample")
-    expect(page.get_by_role("heading", name="rows read")).to_have_text(promised)
+    enter(idle_page, [unfinished, *cut])
+    expect(idle_page.get_by_text(f"60 rows read, {used} used")).to_be_visible()
 
 
 def test_rows_left_out_are_listed_and_downloaded(idle_page, catalogue):
