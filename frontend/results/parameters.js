@@ -36,7 +36,7 @@ function named({ symbol, meaning, unit }) {
   const words = meaning.replace(` (${unit})`, "").replace(", in y's unit", "");
   return [
     h("b", { title: words, class: "unbroken" }, math(symbol)),
-    h("span", { class: "muted meaning" }, " ", math(words)),
+    h("span", { class: "muted meaning" }, " ", math(words.replace(" + ", "\u00a0+\u00a0"))),
   ];
 }
 
