@@ -1,8 +1,11 @@
 """The error that a user can cure."""
 
+import re
 from typing import Any
 
 from pydantic import ValidationError
+
+_NOT_A_FIELD = re.compile(r"body|constrained-\w+|[\w-]+\[.*|BandColumn|BandTable")
 
 
 class InputError(ValueError):
@@ -39,11 +42,21 @@ class TooLargeError(InputError):
 
 def describe_invalid(problems: ValidationError | list[Any]) -> InputError:
     """One readable refusal for all that Pydantic found wrong with a request."""
-    sentences = []
+    found = []
     for problem in problems.errors() if isinstance(problems, ValidationError) else problems:
-        place = ".".join(str(part) for part in problem["loc"] if part != "body")
+        parts = (str(part) for part in problem["loc"])
+        place = ".".join(part for part in parts if not _NOT_A_FIELD.fullmatch(part))
         cause = problem["msg"].removeprefix("Value error, ")
+        cause = re.sub(r"-?\d{16,}|0\.0{15,}\d+", lambda digits: f"{float(digits[0]):g}", cause)
         if problem["type"] == "extra_forbidden":
             cause = "no such field; check its spelling or remove it"
-        sentences.append(f"{place}: {cause}" if place else cause)
-    return InputError("; ".join(sentences[:6]))
+        # Where a field takes several kinds of value, each of the others complains of the kind.
+        of_kind = problem["type"].endswith("_type")
+        found.append((of_kind, place, cause))
+    specific = [place for of_kind, place, _ in found if not of_kind]
+    sentences = dict.fromkeys(
+        f"{place}: {cause}" if place else cause
+        for of_kind, place, cause in found
+        if not (of_kind and any(other.startswith(place) for other in specific))
+    )
+    return InputError("; ".join(list(sentences)[:6]))

@@ -22,6 +22,8 @@ Progress = Callable[[float, str], None]
 _STREAMS = ("posterior", "wbic", "wbic_conditional", "checks")
 _POINTWISE_DRAWS = 4096
 _WBIC_ESS = 6000
+_ROUGH_TOLERANCE = 0.3
+"""In nats, for the conditional WBIC, whose Monte Carlo error is larger still."""
 
 
 class Inference:
@@ -73,12 +75,11 @@ class Inference:
         arrays = {name: values for name, values in pointwise._asdict().items() if name in kept}
         if "wbic" in wanted and (wbic := self._wbic()) is not None:
             arrays["wbic"] = wbic
-        parts = arrays | self._conditional(wanted)
-        totals = {name: criteria.total(parts[name]) for name in CRITERIA if name in parts}
+        arrays |= {name: part for name, part in self._conditional(wanted).items() if name in wanted}
+        totals = {name: criteria.total(arrays[name]) for name in CRITERIA if name in arrays}
         totals["ln_evidence"] = self.posterior.ln_evidence
-        return {
-            name: totals[name] for name in CRITERIA if name in wanted and name in totals
-        }, arrays
+        names = [name for name in CRITERIA if name in wanted and name in totals]
+        return {name: totals[name] for name in names}, arrays
 
     def _means(
         self, name: str, likelihood: Likelihood, power: float, effective: int, draws: int
@@ -114,7 +115,7 @@ class Inference:
         if "wbic_conditional" in wanted:
             # Tempering a Gaussian measurement by 1 / ln n multiplies its variance by ln n.
             blurred = objects.blurred(np.sqrt(np.log(objects.n)))
-            likelihood = Likelihood(blurred, self.likelihood.selector, self.spec)
+            likelihood = Likelihood(blurred, self.likelihood.selector, self.spec, _ROUGH_TOLERANCE)
             if run := self._means("wbic_conditional", likelihood, 1.0, 500, latents.DRAWS):
                 parts["wbic_conditional"] = -latents.infer_latents(
                     likelihood, run.theta, objects

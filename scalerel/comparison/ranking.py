@@ -45,7 +45,7 @@ def rank(fits: dict[int, Result]) -> list[Row]:
         for index in order + [index for index in members if index not in order]:
             fit = members[index]
             cells: dict = {name: value.model_dump() for name, value in fit.criteria.items()}
-            for name in set(RANKING) & set(cells) if index in ranked else ():
+            for name in fit.criteria if index in ranked else ():
                 cells[name] = _against_best(fit, list(ranked.values()), name)
             rows.append(
                 Row(

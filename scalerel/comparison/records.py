@@ -30,8 +30,8 @@ class Row(Record):
     wbic: Ranked | None = None
     loo: Ranked | None = None
     ln_evidence: Ranked | None = None
-    waic_conditional: Criterion | None = None
-    wbic_conditional: Criterion | None = None
+    waic_conditional: Ranked | None = None
+    wbic_conditional: Ranked | None = None
     bayes_factor: float | None = None
     """Against the fit with the highest evidence, so at most 1."""
     probability: float | None = None

@@ -36,7 +36,14 @@ def _matrix(parts: list[tuple[int, Tiled]], theta: Theta) -> np.ndarray:
 
 
 class Likelihood:
-    def __init__(self, objects: Objects, selector: Selector, spec: Specification) -> None:
+    def __init__(
+        self,
+        objects: Objects,
+        selector: Selector,
+        spec: Specification,
+        tolerance: float = TOLERANCE,
+    ) -> None:
+        self.tolerance = tolerance
         self.objects, self.spec, self.everyone = objects, spec, np.arange(objects.n)
         self.selector = selector if spec.has("mu") else Selector.none(objects.n)
         self.has_break = spec.has("beta_break")
@@ -114,7 +121,7 @@ class Likelihood:
 
     def refine(self, draws: Theta, power: float) -> bool:
         """Check the numerical parts at posterior `draws`; True if they had to be made finer."""
-        n, limit = self.objects.n, TOLERANCE / power
+        n, limit = self.objects.n, self.tolerance / power
         chosen = np.unique(np.linspace(0, n - 1, min(n, _CHECKED_ROWS)).astype(int))
         used = [(sign, part.take(chosen)) for sign, part in self.parts.signed()]
         finer = self._parts(self.detail + 1, chosen).signed()

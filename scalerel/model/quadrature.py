@@ -69,7 +69,9 @@ def integrate(relation: Relation, terms: Rows, *, selected: bool = False) -> Sca
 def term(relation: Relation, terms: Rows, node: Rows, *, selected: bool = False) -> Term:
     mean, variance = relation.at(node["X"], node["cell"])
     variance = variance * node.get("scale", 1.0)
-    inverse_sd = 1 / jnp.sqrt(variance + node["variance"])
+    # A kernel narrower than the nodes' spacing would make the sum ripple with the parameters.
+    narrowest = 0.0 if selected else 0.6 * node["cell"] * relation.slope_at(node["X"])
+    inverse_sd = 1 / jnp.sqrt(jnp.maximum(variance + node["variance"], narrowest**2))
     above = mean - node["centre"]
     value = normal_cdf(above * inverse_sd) if selected else normal_density(above, inverse_sd)
     if "upper_limit" in terms:

@@ -76,6 +76,10 @@ class Relation:
         intercept = self.intercept - self.bend * self.knot
         return [upper, Segment(intercept, self.slope + self.bend, variance, -1)]
 
+    def slope_at(self, X: Array) -> Array:
+        """As if the break were sharp."""
+        return self.slope + self.bend * (self.knot > X) if self.has_break else self.slope
+
     def at(self, X: Array, cell: Array = 1e-12) -> tuple[Array, Array]:
         """The mean and variance of Y at X.
 

@@ -40,7 +40,7 @@ def density_terms(
         error = block.x - X
         weight = cell * np.exp(-0.5 * (error / block.x_error) ** 2) / block.x_error
         follows = block.error_slope * error
-        steps = _detections(block, selector, X, follows, rows)
+        steps = _detections(block, selector, X, follows, rows, detail)
         if objects.upper_limit.any():
             limits = _limits(block, selector, X, follows, rows, span, detail)
             steps = _by_row(block.upper_limit[..., None], limits, steps)
@@ -53,17 +53,23 @@ def density_terms(
 
 
 def _detections(
-    block: Objects, selector: Selector, X: np.ndarray, follows: np.ndarray, rows: np.ndarray
+    block: Objects,
+    selector: Selector,
+    X: np.ndarray,
+    follows: np.ndarray,
+    rows: np.ndarray,
+    detail: int,
 ) -> Steps:
-    """Gaussians in true Y: the measurement, times the selection on true values."""
+    """A Gaussian in true Y: the measurement, times the selection on true values."""
     centre, variance = (block.y - follows)[..., None], block.y_own_variance[..., None]
     if not selector.true:
         return Steps(np.ones(1), centre, variance).broadcast()
-    offsets = np.linspace(-5, 5, 21)
+    offsets = np.linspace(-5, 5, 20 * detail + 1)
     weights = np.exp(-(offsets**2) / 2)
     Y = centre + np.sqrt(variance) * offsets
     chance = product(selector.true, X[..., None], Y, rows[:, None, None])
-    return pool(Steps(chance * weights / weights.sum(), Y, np.zeros(1)), 3)
+    # A Gaussian times a smooth selection is close to one Gaussian, in its tails too.
+    return pool(Steps(chance * weights / weights.sum(), Y, np.zeros(1)), 1)
 
 
 def _limits(

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from scalerel.request.base import Number, Positive, Seed, Strict, Text
 from scalerel.request.columns import Columns, Cosmology, Filter
@@ -110,6 +110,14 @@ class ComparisonRequest(Analysis):
     split: Split | None = None
     paper: bool = False
     """Run the paper's analysis: the ten models, and the sub-samples at 2 and 3 keV."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_fits_request(cls, given: Any) -> Any:
+        """`models` takes the place of `model`, so that a fit's request serves with it added."""
+        if not (isinstance(given, dict) and "model" in given):
+            return given
+        return {"models": [given["model"]]} | {k: v for k, v in given.items() if k != "model"}
 
     @field_validator("models", mode="before")
     @classmethod

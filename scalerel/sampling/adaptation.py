@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import logsumexp, ndtri
 
 from scalerel.errors import InputError
 from scalerel.sampling.coordinates import Start
@@ -37,6 +37,11 @@ class Weighted(NamedTuple):
     @property
     def efficiency(self) -> float:
         return self.effective / len(self.points)
+
+    def truncated(self) -> "Weighted":
+        """No weight above √count times the mean. Averages stay exact in the limit (Ionides)."""
+        highest = logsumexp(self.log_weights) - np.log(len(self.points)) / 2
+        return self._replace(log_weights=np.minimum(self.log_weights, highest))
 
     def capped(self, wanted: float) -> "Weighted":
         """With as few of the highest weights levelled as leaves `wanted` effective points."""
@@ -117,7 +122,7 @@ class Adaptation:
 
     def learn(self, latest: Weighted) -> bool:
         """Refit the mixture; False if the proposal was still far from the posterior."""
-        self.efficiency = latest.efficiency
+        self.efficiency = latest.truncated().efficiency
         wanted = len(latest.points) / 8
         capped, before = latest.capped(wanted), self.mixture
         settled = self.efficiency > 0.05 or _change(capped) < _SMALL_CHANGE

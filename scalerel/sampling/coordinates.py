@@ -10,6 +10,7 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.scipy.ndimage import map_coordinates
 
 from scalerel.model import priors
 from scalerel.model.generic import Hyperprior
@@ -36,8 +37,9 @@ class Shape(NamedTuple):
     tilts: dict[str, tuple[float, float]]
     """For μ and γ_μ: the error of their ratio to the population's variance, and a cap on theirs."""
     knots: Array
+    widths: Array
     hinge: Array
-    """At each knot: the hinge's mean, its slope on x, the scale of the bend, the share below."""
+    """By width and knot: its mean, its slope on x, the scale of the bend, and the share below."""
 
 
 @jax.tree_util.register_dataclass
@@ -87,7 +89,9 @@ class Coordinates:
         position = next(known[name] for name in BREAKS if name in known)
         knot = position if self.hyperprior.x_is_log else jnp.log10(position)
         knot += known.get("gamma_break", 0) * self.shape.F_mean - jnp.log10(self.hyperprior.pivot)
-        return jnp.interp(knot, self.shape.knots, self.shape.hinge[column])
+        axes = ((known.get("break_width", 0.0), self.shape.widths), (knot, self.shape.knots))
+        index = [jnp.interp(at, nodes, np.arange(len(nodes), dtype=float)) for at, nodes in axes]
+        return map_coordinates(self.shape.hinge[column], index, order=1, mode="nearest")
 
     def _population(self, known: Theta) -> tuple[Array, Array]:
         """The whole population's mean less μ, and its variance, at the mean redshift."""
@@ -129,7 +133,9 @@ class Coordinates:
         if name == "sigma":
             origin = -LN10 * known["gamma_sigma"] * shape.F_mean
             if "sigma_break_ratio" in known:
-                origin -= self._hinge(known, 3) * jnp.log(known["sigma_break_ratio"])
+                below, ratio = self._hinge(known, 3), known["sigma_break_ratio"]
+                smooth = "break_width" in known
+                origin -= jnp.log1p(below * (ratio - 1)) if smooth else below * jnp.log(ratio)
             return origin
         if name == "sigma_mu":
             return -0.5 * jnp.log(self._population(known)[1])
@@ -276,14 +282,17 @@ def _shape(
         ),
     }
     knots = np.linspace(x.min() - np.std(x), x.max() + np.std(x), _GRID)
-    some = np.linspace(0, objects.n - 1, min(objects.n, 1000)).astype(int)
-    some = np.argsort(x)[some]
+    widths = np.std(x) * np.linspace(0, 2.3, 32 if spec.has("break_width") else 2) ** 2
+    some = np.argsort(x)[np.linspace(0, objects.n - 1, min(objects.n, 500)).astype(int)]
     centred, blur = x[some] - x[some].mean(), np.hypot(objects.x_error[some], np.std(x) / 20)
-    gap = x[some] - knots[:, None]
-    hinge = (gap - np.hypot(gap, blur)) / 2
-    mean, slope = hinge.mean(axis=1), hinge @ centred / (centred @ centred)
-    left = count * np.var(hinge - slope[:, None] * centred, axis=1)
+    # Errors on x round the hinge off, much as a width does.
+    rounding = np.hypot(widths[:, None, None], 0.6 * blur)
+    depth = (knots[:, None] - x[some]) / rounding
+    tail = np.exp(-np.abs(depth))
+    hinge = -rounding * (np.maximum(depth, 0) + np.log1p(tail))
+    mean, slope = hinge.mean(axis=-1), hinge @ centred / (centred @ centred)
+    left = count * np.var(hinge - slope[..., None] * centred, axis=-1)
     bend = (left / scatter**2 + 0.25 / scales.get("beta_break", (0, 1))[1] ** 2) ** -0.5
-    table = np.stack([mean, slope, bend, (gap < 0).mean(axis=1)])
-    error_variance = float(np.median(objects.x_error**2))
-    return Shape(x.mean(), error_variance, F.mean(), (x * F).mean(), tilts, knots, table)
+    below = np.mean(np.where(depth > 0, 1, tail) / (1 + tail), axis=-1)
+    table, error_variance = np.stack([mean, slope, bend, below]), np.median(objects.x_error**2)
+    return Shape(x.mean(), error_variance, F.mean(), (x * F).mean(), tilts, knots, widths, table)

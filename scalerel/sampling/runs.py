@@ -145,15 +145,15 @@ def sample_for_means(
     rounds: list[Weighted] = []
     for _ in range(1 + sampling.budget):
         missing = effective - sum(each.effective for each in rounds)
-        if missing < 0.15 * effective:
+        if missing < 0.3 * len(rounds) * effective:
             break
-        if rounds and rounds[-1].efficiency < 0.15:
+        if rounds and rounds[-1].efficiency < 0.05:
             # The proposal missed a region, and so may the rounds before have.
             adaptation.learn(rounds[-1])
             rounds, missing = [], effective
             adaptation.run(0.5)
         count = missing / max(adaptation.efficiency, 0.1)
-        rounds.append(adaptation.propose(BATCH * int(np.ceil(count / BATCH))))
+        rounds.append(adaptation.propose(BATCH * int(np.ceil(count / BATCH))).truncated())
         adaptation.efficiency = rounds[-1].efficiency
     every = pooled(rounds)
     if every.effective < effective / 20 and sampling.budget > 1:

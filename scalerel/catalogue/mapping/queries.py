@@ -58,7 +58,9 @@ def _settle_unit(
         unit = options[0].unit
     columns = with_axis(columns, which, unit=unit)
     axis_factor(getattr(columns, which), which, "L-T")
-    if columns.confirmed:
+    # A simulation need not resemble real clusters.
+    simulators = catalogue.simulated and unit in ("keV", "1e44 erg/s") and not axis.log
+    if columns.confirmed or simulators:
         return columns, None
 
     stated = scales.Scale(unit, axis.log)
