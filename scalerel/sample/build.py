@@ -19,6 +19,8 @@ from scalerel.selection.function import Selector
 FEWEST_OBJECTS = 5
 # Unit conversions round, and a value that is on a cut must stay on it.
 _ROUNDING = 1e-12
+# The stand-ins for an exact value and for no cut must lie far from any real number.
+_NARROWEST = 1e-4
 
 
 @dataclass(frozen=True)
@@ -158,5 +160,12 @@ def _refuse_degenerate(quoted: Quoted, excluded: list[ExcludedRow]) -> None:
             raise InputError(
                 f"Column {mapping.value!r} has the same value in every fitted row, so no relation "
                 "can be measured. Choose another column.",
+                column=mapping.value,
+            )
+        if np.ptp(axis.log_value) < _NARROWEST or np.abs(axis.log_value).max() > 1 / _NARROWEST:
+            raise InputError(
+                f"Column {mapping.value!r} runs from {axis.value.min():.6g} to "
+                f"{axis.value.max():.6g}, which is too narrow or too large a range to fit as "
+                "logarithms. Check whether it holds logarithms, or rescale it.",
                 column=mapping.value,
             )

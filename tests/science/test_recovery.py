@@ -118,6 +118,14 @@ def test_custom_priors_scale_with_the_sample(slope, scatter, spread, error, wide
     assert result.parameters["beta"].median == pytest.approx(least_squares, rel=0.05)
 
 
+@pytest.mark.parametrize("scale", [1e-7, 1e7])
+def test_numbers_that_cannot_be_logarithms_are_refused(scale):
+    table = pd.DataFrame({"a": np.arange(10.0), "b": scale * np.arange(10.0) ** 2})
+    axes = {"x": {"value": "a", "log": True}, "y": {"value": "b", "log": True}}
+    with pytest.raises(scalerel.InputError, match="'b' runs from 0 to"):
+        scalerel.fit(scalerel.read(table), relation="custom", columns=axes)
+
+
 def test_pivots_and_the_reference_redshift_only_move_alpha():
     table = Universe(LINE | {"gamma": 2}).catalogue(300, 16)
     plain = fit(table, model="1").draws
