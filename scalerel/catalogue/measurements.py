@@ -112,7 +112,9 @@ def _measure_axis(
     )
     # Beyond these, squares overflow or vanish in double precision.
     size = np.abs(measured.value) + measured.minus + measured.plus
-    workable = size < 300 if axis.log else (size < 1e150) & (measured.value > 1e-150)
+    # A custom relation's logarithms are never raised to a power, and may be any linear quantity.
+    largest = 300 if axis.log and relation == "L-T" else 1e150
+    workable = (size < largest) & (axis.log | (measured.value > 1e-150))
     ledger.drop(~workable, f"{name} or its error is out of range", name)
     return measured, upper
 
