@@ -21,19 +21,22 @@ from scalerel.sample.build import Sample
 from scalerel.sampling.diagnostics import diagnose
 
 CHAINS = 4
-_START = {"alpha": 44.6, "beta": 3.0, "mu": -0.2, "gamma_mu": 1.0}
+_START = {"alpha": 44.6, "beta": 3.0, "mu": -0.2, "gamma_mu": 1.0, "tau": 10.0, "tau_mu": 25.0}
+# α has a wide Gaussian prior and each Cauchy is a Gaussian of Gamma precision, so that JAGS's glm
+# module draws the coefficients as one block. One at a time, model 7 mixes three times more slowly.
 _JAGS_MODEL = """model {
   for (i in 1:n) {
-    mean_X[i] <- mu + gamma_mu * F[i]
+    mean_X[i] <- mu + gamma_mu * (F[i] - F0)
     X[i] ~ dnorm(mean_X[i], tau_mu)
-    Y[i] ~ dnorm(%s)
+    Y[i] ~ dnorm(alpha + beta * X[i] %s)
     x[i] ~ dnorm(X[i], 1 / x_variance[i])
     y[i] ~ dnorm(Y[i], 1 / y_variance[i])
     # A Poisson zero divides the density by the chance of passing the cut.
     zero[i] ~ dpois(1000 + log(phi((mean_X[i] - cut[i]) / sqrt(1 / tau_mu + x_variance[i]))))
   }
-  alpha ~ dunif(40, 50)
-  beta ~ dt(0, 1, 1)
+  for (k in 1:3) { precision[k] ~ dgamma(0.5, 0.5) }
+  alpha ~ dnorm(45, 0.01)
+  beta ~ dnorm(0, precision[1])
   tau ~ dgamma(1.0E-4, 1.0E-4)
   mu ~ dunif(-2, 1)
   gamma_mu ~ dt(0, 1, 1)
@@ -41,12 +44,12 @@ _JAGS_MODEL = """model {
   %s
 }"""
 _JAGS_PARTS = {
-    "0": ("alpha + beta * X[i], tau", ""),
+    "0": (", tau", ""),
     "7": (
-        "alpha + beta * X[i] + gamma * F[i] + (beta_break - beta) * min(X[i] - knot, 0),"
+        "+ gamma * F[i] + (beta_break - beta) * min(X[i] - knot, 0),"
         " tau * pow(10, -2 * gamma_sigma * F[i])",
-        "gamma ~ dt(0, 1, 1)\n gamma_sigma ~ dt(0, 1, 1)\n beta_break ~ dt(0, 1, 1)\n"
-        "knot ~ dunif(-0.7, 0.3)",
+        "gamma ~ dnorm(0, precision[2])\n beta_break ~ dnorm(0, precision[3])\n"
+        "gamma_sigma ~ dt(0, 1, 1)\n knot ~ dunif(-0.7, 0.3)",
     ),
 }
 
@@ -71,30 +74,32 @@ def _r_dump(values: dict[str, Any]) -> str:
     return "".join(f'"{name}" <- {text(value)}\n' for name, value in values.items())
 
 
-def jags(sample: Sample, model: str, seed: int, draws: int = 2500) -> Run:
+def jags(sample: Sample, model: str, seed: int, draws: int = 2500, *, centred: bool = False) -> Run:
+    """`centred` gives μ at the sample's mean F, not at z = 0 as in the paper. It mixes better."""
     objects = sample.objects
     data = {"n": objects.n, "x": objects.x, "y": objects.y, "F": objects.F, "zero": 0 * objects.x}
     data |= {"x_variance": objects.x_error**2, "y_variance": objects.y_error**2}
-    start = _START | {"tau": 10, "tau_mu": 25, "X": objects.x, "Y": objects.y}
+    data["F0"] = objects.F.mean() if centred else 0
+    start = _START | {"X": objects.x, "Y": objects.y}
     starts = [start | {".RNG.name": "base::Mersenne-Twister"} for _ in range(CHAINS)]
     for chain, own in enumerate(starts):
         own[".RNG.seed"] = CHAINS * seed + chain + 1
         if model == "7":
             own |= {"gamma": 0, "gamma_sigma": 0, "beta_break": 3, "knot": -0.6 + 0.25 * chain}
     watched = [name for name in starts[0] if name not in ("X", "Y") and not name.startswith(".")]
-    script = ["model in model", "data in data", f"compile, nchains({CHAINS})"]
+    script = ["load glm", "model in model.bug", "data in data.R", f"compile, nchains({CHAINS})"]
     script += [f"parameters in start{chain}, chain({chain + 1})" for chain in range(CHAINS)]
     script += ["initialize", "adapt 200", "update 100", *(f"monitor {name}" for name in watched)]
     files = {f"start{chain}": _r_dump(own) for chain, own in enumerate(starts)} | {
-        "model": _JAGS_MODEL % _JAGS_PARTS[model],
-        "data": _r_dump(data | {"cut": sample.selector.x_low}),
+        "model.bug": _JAGS_MODEL % _JAGS_PARTS[model],
+        "data.R": _r_dump(data | {"cut": sample.selector.x_low}),
         "script": "\n".join([*script, f"update {draws}", "coda *\n"]),
     }
     with tempfile.TemporaryDirectory() as name:
         folder, before = Path(name), os.times()
         for file, text in files.items():
             (folder / file).write_text(text)
-        subprocess.run(["jags", "script"], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(["jags", "script"], cwd=folder, check=True, capture_output=True)
         after = os.times()
         chains = [np.loadtxt(folder / f"CODAchain{k + 1}.txt")[:, 1] for k in range(CHAINS)]
     columns = np.reshape(chains, (CHAINS, len(watched), draws)).swapaxes(0, 1)
@@ -119,7 +124,7 @@ def _marginal_line(x: Any, y: Any, x_variance: Any, y_variance: Any, F: Any) -> 
 @cache
 def _compiled_nuts() -> Callable[..., Any]:
     def chain(key: Any, *data: Any) -> Any:
-        start = init_to_value(values=_START | {"tau": 10.0, "tau_mu": 25.0})
+        start = init_to_value(values=_START)
         kernel = NUTS(_marginal_line, init_strategy=start)
         mcmc = MCMC(kernel, num_warmup=500, num_samples=2000, progress_bar=False)
         mcmc.run(key, *data)

@@ -1,7 +1,6 @@
 """The product beside JAGS and stock NUTS, on the same samples. Each figure is a median of five."""
 
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -41,8 +40,9 @@ def _rates() -> dict[str, float]:
     samples = {seed: build_sample(example(seed), FitRequest.parse(WITH_CUT)) for seed in SEEDS}
     rates = {"NUTS": median(baselines.stock_nuts(samples[seed], seed).rate for seed in SEEDS)}
     for model in "07":
-        runs = (baselines.jags(samples[seed], model, seed) for seed in SEEDS)
-        rates[f"JAGS {model}"] = median(run.rate for run in runs)
+        for name, centred in (("JAGS", False), ("centred", True)):
+            runs = (baselines.jags(samples[seed], model, seed, centred=centred) for seed in SEEDS)
+            rates[f"{name} {model}"] = median(run.rate for run in runs)
         rates[model] = _warm_median(
             lambda seed, model=model: (
                 _timed_fit(example(seed), WITH_CUT, model=model, criteria=[]).rate
@@ -95,7 +95,9 @@ def _at_size(model: str, n: int) -> tuple[float, float]:
     """CPU seconds for a fit with every criterion, and this process's peak memory in GB."""
     _timed_fit(example(WARM_UP), WITH_CUT, model=model)
     seconds = _timed_fit(example(SEEDS[0], n), WITH_CUT, model=model).seconds
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    # getrusage would give the parent's peak, if that is higher.
+    peak = Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]
+    return seconds, int(peak) / 2**20
 
 
 def _scaling_row(model: str) -> list[str]:
@@ -117,11 +119,16 @@ def _cost_of_flux_limit(seed: int) -> float:
 def main() -> None:
     rates = _rates()
     print_table(
-        ["Worst bulk ESS per CPU second", "scalerel", "JAGS", "Stock NUTS"],
-        [
-            ["Model 0", f"{rates['0']:,.0f}", f"{rates['JAGS 0']:.1f}", f"{rates['NUTS']:,.0f}"],
-            ["Model 7", f"{rates['7']:,.0f}", f"{rates['JAGS 7']:.2f}", "cannot"],
-        ],
+        ["Worst bulk ESS per CPU second", "scalerel", "JAGS", "JAGS, centred", "Stock NUTS"],
+        (
+            [
+                f"Model {model}",
+                f"{rates[model]:,.0f}",
+                *(f"{rates[f'{name} {model}']:.3g}" for name in ("JAGS", "centred")),
+                f"{rates['NUTS']:,.0f}" if model == "0" else "cannot",
+            ]
+            for model in "07"
+        ),
     )
     with tempfile.TemporaryDirectory() as folder:
         (ten, mocks), (first, compiled) = (

@@ -109,7 +109,8 @@ class Command:
     def __enter__(self):
         return self.start()
 
-    def __exit__(self, *_exception):
+    def __exit__(self, failure, *_details):
         self.stop()
-        # pytest shows this for a test that failed.
-        print(self.log[-20_000:], file=sys.stderr)
+        # pytest shows this for a test that failed, also from a fixture, which sees no failure.
+        if failure or "PYTEST_CURRENT_TEST" in os.environ:
+            print(self.log[-20_000:], file=sys.stderr)
