@@ -23,7 +23,7 @@ from scalerel.sampling.diagnostics import diagnose
 CHAINS = 4
 _START = {"alpha": 44.6, "beta": 3.0, "mu": -0.2, "gamma_mu": 1.0, "tau": 10.0, "tau_mu": 25.0}
 # α has a wide Gaussian prior and each Cauchy is a Gaussian of Gamma precision, so that JAGS's glm
-# module draws the coefficients as one block. One at a time, model 7 mixes three times more slowly.
+# module draws the coefficients as one block. One at a time, model 7 mixes half as fast.
 _JAGS_MODEL = """model {
   for (i in 1:n) {
     mean_X[i] <- mu + gamma_mu * (F[i] - F0)

@@ -218,5 +218,6 @@ def main() -> None:
         Server(Path(folder) / "home", workers=2) as server,
         chromium() as browser,
     ):
+        server.wait_for_workers(2)
         header = [f"Seconds, {SIZES[0]} / {SIZES[1]:,} objects", "Browser", "REST"]
         print_table([*header, "Command line", "Python"], _rows(browser, server, Path(folder)))

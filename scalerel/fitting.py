@@ -167,7 +167,8 @@ def _notes(
     if inference.numerical_error > 3 * TOLERANCE:
         notes.append(
             f"The likelihood's quadrature is only good to {inference.numerical_error:.2g} nats, "
-            "even at its finest. The scatter is probably far smaller than the errors on x."
+            "even at its finest. The sample is very large, or the scatter is far smaller than the "
+            "errors on x."
         )
     notes += prior_notes(spec, posterior.draws) + inference.notes + sample.row_notes
     return notes + sample.selection_notes * spec.has("mu")

@@ -18,20 +18,19 @@ _NO_CUT = 1e6
 
 def rows_of(objects: Objects, cuts: Selector) -> Rows:
     """An entry that is absent costs nothing: the program is compiled without it."""
-    rows = {
-        "x": objects.x,
-        "y": objects.y,
-        "F": objects.F,
-        "x_variance": objects.x_error**2,
-        "y_variance": objects.y_error**2,
-        "x_low": np.maximum(cuts.x_low, -_NO_CUT),
-    }
-    if np.isfinite(cuts.x_high).any():
-        rows["x_high"] = cuts.x_high
+    rows = {"x": objects.x, "y": objects.y, "F": objects.F, "y_variance": objects.y_error**2}
+    rows |= cut_rows(objects, cuts)
     if objects.correlation.any():
         rows["covariance"] = objects.correlation * objects.x_error * objects.y_error
     if objects.upper_limit.any():
         rows["upper_limit"] = objects.upper_limit
+    return rows
+
+
+def cut_rows(objects: Objects, cuts: Selector) -> Rows:
+    rows = {"x_variance": objects.x_error**2, "x_low": np.maximum(cuts.x_low, -_NO_CUT)}
+    if np.isfinite(cuts.x_high).any():
+        rows["x_high"] = cuts.x_high
     return rows
 
 
@@ -44,7 +43,7 @@ def log_likelihood(theta: Theta, rows: Rows, scales: Array | None = None) -> Arr
     x_variance = rows["x_variance"] + theta.get("sigma_x", 0.0) ** 2
     if not relation.population:
         return _of_y(relation, rows, x_variance, rows["x"], x_variance, scales).log()
-    densities, chances = [], []
+    densities = []
     for part in relation.population:
         inverse_sd = 1 / jnp.sqrt(part.sd**2 + x_variance)
         shrinkage = (part.sd * inverse_sd) ** 2
@@ -52,15 +51,21 @@ def log_likelihood(theta: Theta, rows: Rows, scales: Array | None = None) -> Arr
         of_y = _of_y(relation, rows, x_variance, X_mean, shrinkage * x_variance, scales)
         of_x = normal_density(rows["x"] - part.mean, inverse_sd)
         densities.append(of_x.times(of_y).weighted(part.weight))
-        chances.append(_within_cuts(part, rows, inverse_sd).weighted(part.weight))
-    return scaled.total(densities).over(scaled.total(chances)).log()
+    return scaled.total(densities).over(within_cuts(relation.population, rows, x_variance)).log()
 
 
-def _within_cuts(part: Gaussian, rows: Rows, inverse_sd: Array) -> Scaled:
-    low = (rows["x_low"] - part.mean) * inverse_sd
-    if "x_high" not in rows:
-        return normal_cdf(-low)
-    return scaled.normal_interval(low, (rows["x_high"] - part.mean) * inverse_sd)
+def within_cuts(population: list[Gaussian], rows: Rows, x_variance: Array) -> Scaled:
+    """P(x within the cuts), which does not depend on the relation."""
+    chances = []
+    for part in population:
+        inverse_sd = 1 / jnp.sqrt(part.sd**2 + x_variance)
+        low = (rows["x_low"] - part.mean) * inverse_sd
+        if "x_high" in rows:
+            chance = scaled.normal_interval(low, (rows["x_high"] - part.mean) * inverse_sd)
+        else:
+            chance = normal_cdf(-low)
+        chances.append(chance.weighted(part.weight))
+    return scaled.total(chances)
 
 
 def _of_y(

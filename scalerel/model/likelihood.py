@@ -19,6 +19,8 @@ TOLERANCE = 0.03
 _CHECKED_ROWS = 128
 _FINEST_DETAIL = 4
 _LARGEST_SKELETON = 256
+_MOST_BYTES = 500e6
+"""Of refined terms, which twice the detail makes about four times as large."""
 
 
 class Parts(NamedTuple):
@@ -60,20 +62,23 @@ class Likelihood:
     def _parts(self, detail: int, chosen: np.ndarray) -> Parts:
         objects, selector, none = self.objects, self.selector, Selector.none(self.objects.n)
 
-        def by_quadrature(applied: Selector) -> Tiled:
-            return Tiled(quadrature.log_density, density_terms(objects, applied, detail, chosen))
+        def by_quadrature(applied: Selector, **more: np.ndarray) -> Tiled:
+            terms = density_terms(objects, applied, detail, chosen)
+            terms |= {name: values[chosen] for name, values in more.items()}
+            return Tiled(quadrature.log_density, terms)
 
-        exact_cuts = self.in_closed_form and selector.only_cuts
+        cuts = selector if selector.only_cuts else none
         if self.in_closed_form:
             freedom = self.spec.degrees_of_freedom
             scales = None if freedom is None else closed_form.student_t_scales(freedom)
-            rows = closed_form.rows_of(objects, selector if exact_cuts else none)
+            rows = closed_form.rows_of(objects, cuts)
             density = Tiled(closed_form.log_likelihood, rows, scales, draws=1024).take(chosen)
+        elif np.isfinite([cuts.x_low, cuts.x_high]).any():
+            density = by_quadrature(none, **closed_form.cut_rows(objects, cuts))
         else:
             density = by_quadrature(none)
         selection = []
-        has_cuts = np.isfinite([selector.x_low, selector.x_high]).any()
-        if not exact_cuts and (has_cuts or not selector.only_cuts):
+        if not selector.only_cuts:
             terms = selection_terms(objects, selector, detail, chosen, kinked=self.has_break)
             selection.append((-1, Tiled(quadrature.log_selected, *terms)))
         if selector.true or (objects.upper_limit.any() and not selector.only_cuts):
@@ -88,7 +93,7 @@ class Likelihood:
     def pilot_draws(self) -> int:
         """How many draws `focus` wants."""
         compresses = self.skeleton_size <= min(_LARGEST_SKELETON, self.objects.n // 2)
-        return 8 * self.skeleton_size if self.parts.selection and compresses else 0
+        return 4 * self.skeleton_size if self.parts.selection and compresses else 0
 
     def focus(self, pilot: Theta) -> None:
         """Prepare for draws like these."""
@@ -132,8 +137,8 @@ class Likelihood:
             gaps[1] = np.atleast_2d(exact - self._selection_total(draws))
         of_nodes, of_skeleton = (float(np.nan_to_num(np.std(gap.sum(0)), nan=1e3)) for gap in gaps)
         self.numerical_error = power * max(of_nodes, of_skeleton)
-        coarse = of_nodes > limit and self.detail < _FINEST_DETAIL
-        if coarse:
+        size = sum(each.nbytes for _, part in self.parts.signed() for each in part.rows.values())
+        if of_nodes > limit and self.detail < _FINEST_DETAIL and 4 * size < _MOST_BYTES:
             self.detail *= 2
             self.parts = self._parts(self.detail, self.everyone)
         elif of_skeleton > limit:

@@ -12,11 +12,11 @@ import jax
 import jax.numpy as jnp
 
 from scalerel.model import scaled
-from scalerel.model.closed_form import Rows
+from scalerel.model.closed_form import Rows, within_cuts
 from scalerel.model.relation import Array, Relation, Theta
 from scalerel.model.scaled import Scaled, normal_cdf, normal_density
 
-_PER_OBJECT = ("F", "upper_limit", "finest")
+_PER_OBJECT = ("F", "upper_limit", "finest", "x_variance", "x_low", "x_high")
 _RAREST = -100.0
 """ln of the smallest share of a population that a sample is taken to be."""
 
@@ -36,8 +36,15 @@ def nodes_of(terms: Rows) -> Rows:
 
 
 def log_density(theta: Theta, terms: Rows) -> Array:
-    """ln p(x, y), or for an upper limit the probability of x and a y below it."""
-    return integrate(Relation(theta, terms["F"]), terms).log()
+    """ln p(x, y), or for an upper limit the probability of x and a y below it.
+
+    If `terms` holds the cuts in x, it is divided by the chance of passing them.
+    """
+    relation = Relation(theta, terms["F"])
+    density = integrate(relation, terms)
+    if "x_low" in terms:
+        density = density.over(within_cuts(relation.population, terms, terms["x_variance"]))
+    return density.log()
 
 
 def log_selected(theta: Theta, terms: Rows, outermost: Array) -> Array:

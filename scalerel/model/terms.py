@@ -17,7 +17,7 @@ from scalerel.selection.steps import Steps, condense, join, measured_steps, pool
 Terms = dict[str, Array]
 """Arrays of shape (terms, objects), and some of shape (objects,)."""
 
-_BLOCK = 128
+_BLOCK = 32
 REACH = 6.0
 """How many errors from its measured value an object's true X is looked for."""
 
@@ -46,7 +46,7 @@ def density_terms(
             steps = _by_row(block.upper_limit[..., None], limits, steps)
         return _flatten(X, cell, weight / np.sqrt(2 * np.pi), steps)
 
-    terms = _in_blocks(of_block, objects, chosen)
+    terms = _in_blocks(of_block, objects, chosen, detail)
     if objects.upper_limit.any():
         terms["upper_limit"] = objects.upper_limit[chosen]
     return terms
@@ -112,8 +112,9 @@ def selection_terms(
     spread, span = max(typical.spread, float(np.std(objects.x)) / 3), _span(objects)
     objects = objects._replace(x_error=np.maximum(objects.x_error, 1e-3 * spread))
     smooth = not (selector.measured or objects.correlation.any())
-    simple = smooth and not any(step.upper for step in selector.steps)
-    kept_steps = 2 * detail - (len(selector.steps) == 1) if simple else 7 * detail
+    single = len(selector.steps) == 1
+    simple = smooth and (single or not any(step.upper for step in selector.steps))
+    kept_steps = 2 * detail - single if simple else 7 * detail
 
     def of_block(rows: np.ndarray) -> Terms:
         block, low, high = objects.take(rows[:, None]), selector.x_low[rows], selector.x_high[rows]
@@ -138,7 +139,7 @@ def selection_terms(
         steps = times_true(steps, selector, X[..., None], index[..., 0], span, detail)
         return _flatten(X, cell, cell * inside, steps) | {"finest": 0.4 * np.median(cell, axis=1)}
 
-    terms = _in_blocks(of_block, objects, chosen)
+    terms = _in_blocks(of_block, objects, chosen, detail)
     return terms, np.flatnonzero(np.isin(np.arange(len(terms["X"])) % count, (0, count - 1)))
 
 
@@ -214,10 +215,11 @@ def _flatten(X: np.ndarray, cell: np.ndarray, weight: np.ndarray, steps: Steps) 
 
 
 def _in_blocks(
-    of_block: Callable[[np.ndarray], Terms], objects: Objects, chosen: np.ndarray
+    of_block: Callable[[np.ndarray], Terms], objects: Objects, chosen: np.ndarray, detail: int
 ) -> Terms:
-    """Blocks bound the memory. Those with fewer terms are filled up with terms of no weight."""
-    starts = range(_BLOCK, len(chosen), _BLOCK)
+    """Blocks keep the work in cache. Any with fewer terms is filled up with terms of no weight."""
+    size = max(_BLOCK // detail**2, 2)
+    starts = range(size, len(chosen), size)
     blocks = [of_block(rows) for rows in np.split(chosen, starts)]
     most = max(len(block["X"]) for block in blocks)
     for block in blocks:

@@ -37,7 +37,7 @@ class Tiled:
     """`function(theta, rows, *extra)`, with objects down a tile and draws along it."""
 
     def __init__(
-        self, function: Callable[..., Any], rows: Rows, *extra: Array, draws: int = 256
+        self, function: Callable[..., Any], rows: Rows, *extra: Array, draws: int = 128
     ) -> None:
         self.function, self.rows, self.extra, self.draws = function, rows, extra, draws
         self.n = len(rows["F"])

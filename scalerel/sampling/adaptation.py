@@ -15,6 +15,7 @@ _MOST_COMPONENTS = 32
 _LARGEST_ROUND = 16 * BATCH
 _MOST_POINTS_FITTED = 16_000
 _SMALL_CHANGE = 0.6
+_FAIR = 0.35
 
 
 class Weighted(NamedTuple):
@@ -95,23 +96,26 @@ class Adaptation:
     def run(self, enough: float) -> None:
         """Until the proposal's efficiency is `enough`, or no longer worth improving."""
         count = BATCH if len(self.mixture.weights) == 1 and self.dimension < 9 else 2 * BATCH
-        best, stalled = 0.0, 0
+        best, stalled, in_focus = 0.0, 0, False
         for round_ in range(_MOST_ROUNDS):
-            if round_ % 4 == 0:
+            if round_ % 4 == 0 and not in_focus:
                 self.focus()
-            latest = self.propose(count)
-            if not self.learn(latest) and round_ < 12:
+            settled = self.learn(self.propose(count))
+            # A focus costs a pass over all objects, and one made with a fair proposal lasts.
+            in_focus |= round_ % 4 == 0 and self.efficiency > _FAIR
+            if not settled and round_ < 12:
                 continue
             stalled = 0 if self.efficiency > 1.15 * best else stalled + 1
             best = max(best, self.efficiency)
             # A poor proposal deserves more patience than a fair one.
-            patience = 1 if best > 0.35 else 2 if best > 0.15 else 8
+            patience = 1 if best > _FAIR else 2 if best > 0.15 else 8
             fair = stalled >= patience and self.efficiency > best / 2
             if self.efficiency >= enough or fair or stalled > 2 * patience:
                 break
             if self.efficiency < 0.25:
                 count = min(2 * count, _LARGEST_ROUND)
-        self.focus()
+        if not in_focus:
+            self.focus()
 
     def focus(self) -> None:
         likelihood = self.target.likelihood

@@ -43,7 +43,7 @@ def _adapted(target: Target, rng: np.random.Generator, enough: float) -> Adaptat
     adaptation.run(enough)
     while likelihood.is_numerical:
         trial = adaptation.propose(BATCH).capped(64)
-        if not likelihood.refine(target.theta(trial.resampled(rng, 256)), target.power):
+        if not likelihood.refine(target.theta(trial.resampled(rng, 128)), target.power):
             break
         adaptation.run(enough)
     return adaptation

@@ -69,6 +69,9 @@ def trace(
 
     Either may be infinite; `span` is the range of y beyond which `chance` is taken as constant.
     """
+    # The far end of a very wide step would spoil the steps that it is pooled with.
+    start = np.where(start < 2 * span[0] - span[1], -np.inf, start)
+    end = np.where(end > 2 * span[1] - span[0], np.inf, end)
     first = np.maximum(start, np.minimum(span[0], end - 1e-3))
     last = np.maximum(np.minimum(end, np.maximum(span[1], first + 1e-3)), first)
     points = 128 * detail
@@ -99,8 +102,10 @@ def measured_steps(
     """The selection on measured y below `ceiling`, at each x, whose last axis has length 1."""
     start, end = np.full(rows.shape, -np.inf), np.broadcast_to(ceiling, rows.shape)
     only = selector.steps[0] if len(selector.steps) == 1 else None
-    if only and not (only.upper or selector.measured or np.isfinite(end).any()):
-        return Steps(np.ones(1), only.threshold(x, rows), np.full(1, only.width**2)).broadcast()
+    if only and not (selector.measured or np.isfinite(end).any()):
+        rising = Steps(np.ones(1), only.threshold(x, rows), np.full(1, only.width**2)).broadcast()
+        always = Steps(np.ones(1), np.full(1, FAR_BELOW), np.zeros(1))
+        return join([always, rising._replace(weight=-rising.weight)]) if only.upper else rising
     for step in selector.steps:
         if step.upper:
             end = np.minimum(end, step.threshold(x, rows) + 7 * step.width)

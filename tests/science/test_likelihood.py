@@ -1,6 +1,7 @@
 """Each object's likelihood against brute-force quadrature and counts of simulated surveys."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,9 @@ from scipy.interpolate import RegularGridInterpolator
 from scipy.special import log_ndtr
 
 from scalerel import InputError
+from scalerel.model.likelihood import Likelihood
 from scalerel.model.scaled import normal_cdf
+from scalerel.selection.function import Step
 from tests.science.checking import BY_QUADRATURE, EXACT, assert_same_likelihood, likelihood_of
 from tests.science.plain import (
     FLUX,
@@ -150,6 +153,20 @@ def test_selection_integral_matches_a_counted_survey(name):
     table["faintest"] = 1e-13 * 10 ** log_sphere(table["z"].to_numpy())
     rows = [table["z"].argmin(), table["z"].argmax(), 0]
     assert_same_likelihood(universe, table, rows, BY_QUADRATURE, model="3", selection=selection)
+
+
+@pytest.mark.parametrize("upper", [False, True])
+def test_a_step_far_wider_than_the_sample_is_the_same_alone_and_combined(upper):
+    """A cut on error size becomes one, where the errors hardly depend on the flux."""
+    plain = likelihood_of(Universe(LINE).catalogue(40, 5))
+    theta = plain.spec.theta({name: np.array([value]) for name, value in LINE.items()})
+    step = Step(lambda x, rows: 44 + 5 * x, 20.0, upper)
+
+    def total(*surfaces):
+        selector = replace(plain.selector, steps=[step], measured=list(surfaces))
+        return Likelihood(plain.objects, selector, plain.spec).total(theta)
+
+    assert total(lambda x, y, rows: np.ones_like(y)) == pytest.approx(total(), abs=0.005)
 
 
 def test_a_population_far_from_the_sample_gains_nothing_from_selection():

@@ -268,7 +268,7 @@ def test_items_are_named_searched_and_deleted(server, example):
 
 
 def test_a_campaign_spreads_over_the_workers_and_can_be_cancelled(server, example, fit):
-    until(lambda: server.log.count("Worker ready") >= 2, "both workers")
+    server.wait_for_workers(2)
     long = server.submit("campaigns", fit_id=fit["id"], mocks=1000)
     until(lambda: server.health()["running"] == 2, "two mocks at once")
 

@@ -49,6 +49,9 @@ class Server(Command):
     def get(self, path, **query):
         return answer(self.client.get(f"/api/{path}", params=query))
 
+    def wait_for_workers(self, count):
+        until(lambda: self.log.count("Worker ready") >= count, "the workers")
+
     def health(self):
         return self.client.get("/api/health").json()
 
