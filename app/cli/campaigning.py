@@ -39,7 +39,9 @@ def chance(options: Namespace) -> None:
     inputs.check_writable(options.out)
 
     tasks = [(result, request, index) for index in range(request.mocks + 1)]
-    processes = pool.process_count(options.jobs, len(tasks), worth_a_process=MOCKS_WORTH_A_PROCESS)
+    processes = pool.process_count(
+        options.jobs, len(tasks), catalogue.rows, worth_a_process=MOCKS_WORTH_A_PROCESS
+    )
     ends: list[MockOutcome | str] = []
     with Progress(options.quiet) as progress:
         progress(0, f"{request.mocks} mocks")

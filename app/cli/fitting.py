@@ -21,7 +21,9 @@ def _fit_one(catalogue: Catalogue, request: FitRequest) -> Result:
 
 def _fit_all(catalogue: Catalogue, request: ComparisonRequest, options: Namespace) -> Comparison:
     tasks = [(each,) for each in scalerel.plan(catalogue, request)]
-    processes = pool.process_count(options.jobs, len(tasks), worth_a_process=FITS_WORTH_A_PROCESS)
+    processes = pool.process_count(
+        options.jobs, len(tasks), catalogue.rows, worth_a_process=FITS_WORTH_A_PROCESS
+    )
     with Progress(options.quiet) as progress:
         if processes == 1:
             return scalerel.compare(catalogue, request, progress=progress)

@@ -11,13 +11,15 @@ from typing import Any, TypeVar
 from scalerel.catalogue import Catalogue
 
 Outcome = TypeVar("Outcome")
+_SMALL_ROWS = 300
 _held: dict[str, Catalogue] = {}
 
 
-def process_count(asked: int | None, tasks: int, *, worth_a_process: int) -> int:
-    """A process takes seconds to load JAX, so each must have `worth_a_process` tasks to do."""
+def process_count(asked: int | None, tasks: int, rows: int, *, worth_a_process: int) -> int:
+    """A process takes seconds to load JAX, so each needs `worth_a_process` small tasks' work."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(min(asked, tasks) if asked else min(cores or 1, tasks // worth_a_process), 1)
+    worthwhile = tasks * max(rows // _SMALL_ROWS, 1) // worth_a_process
+    return max(min(asked or min(cores or 1, worthwhile), tasks), 1)
 
 
 def _exit_with_parent() -> None:
