@@ -57,6 +57,9 @@ FITS = {
             "gamma": (0.11, 0.46),
         },
     ),
+    "XCS-DR1, model 0, 1 to 3 keV": Published(
+        "xcs-dr1.fits", XCS_DR1 | {"selection": {"x_min": 1, "x_max": 3}}, {"beta": (2.04, 0.35)}
+    ),
     "Giles et al. 2022": Published(
         "xcs-sdss-giles2022.csv",
         _AS_THEIRS | {"columns": _GILES, "pivot": 4, "y_pivot": 0.8e44},
@@ -94,4 +97,4 @@ def main() -> None:
         result, ours = refit(FITS[name])
         return [name, result.n, words(FITS[name].values), words(ours)]
 
-    print_table(["Sample", "Objects", "Published", "scalerel"], map(row, FITS))
+    print_table(["Sample", "Objects", "Published or independent", "scalerel"], map(row, FITS))
