@@ -4,7 +4,7 @@ import numpy as np
 
 from scalerel.catalogue.mapping.questions import Question
 from scalerel.catalogue.mapping.resolution import likeliest_columns
-from scalerel.catalogue.measurements import Measured, Measurements, measure
+from scalerel.catalogue.measurements import Measured, measure
 from scalerel.catalogue.table import Catalogue
 from scalerel.request import Analysis, Axis, Columns
 from scalerel.result import ExcludedRow, Record
@@ -61,36 +61,24 @@ def _at(measured: Measured, index: int, axis: str) -> dict[str, float]:
     }
 
 
-def _selected(
-    catalogue: Catalogue, request: Analysis, columns: Columns, sample: Measurements
-) -> tuple[np.ndarray, list[ExcludedRow]]:
-    """The indices in the sample that pass the fit's own sharp cuts, and the rows that do not."""
-    # Those modules import this package.
-    from scalerel.sample.build import sharply_excluded
-    from scalerel.sample.quoted import Quoted
-
-    kept, excluded = np.ones(len(sample.row), dtype=bool), []
-    for dropped, reason in sharply_excluded(Quoted.of(catalogue, request, columns, sample)):
-        excluded += [
-            ExcludedRow(row=sample.row[i], name=sample.name[i], reason=reason)
-            for i in np.flatnonzero(dropped & kept)
-        ]
-        kept &= ~dropped
-    return np.flatnonzero(kept), excluded
-
-
 def preview(catalogue: Catalogue, request: Analysis) -> Preview:
     """Unlike a fit, this goes ahead with the likeliest reading of whatever is in question."""
+    # Those modules import this package.
+    from scalerel.sample.build import apply_sharp_cuts
+    from scalerel.sample.quoted import Quoted
+
     columns, questions = likeliest_columns(catalogue, request)
     request = request.model_copy(update={"columns": columns})
     sample = measure(catalogue, request)
-    used, unselected = _selected(catalogue, request, columns, sample)
+    quoted = Quoted.of(catalogue, request, columns, sample)
+    keep, excluded = apply_sharp_cuts(quoted, sample.excluded)
+    used = np.flatnonzero(keep)
     shown = used[np.linspace(0, len(used) - 1, min(len(used), MAX_POINTS)).round().astype(int)]
     is_lt = request.relation == "L-T"
     return Preview(
         rows=catalogue.rows,
         used=len(used),
-        excluded=sorted([*sample.excluded, *unselected], key=lambda row: row.row),
+        excluded=excluded,
         points=[
             Point(
                 row=sample.row[i],

@@ -49,14 +49,8 @@ def build_sample(catalogue: Catalogue, request: FitRequest) -> Sample:
     measured = measure(catalogue, request)
     request = _with_filters_as_cuts(request, columns)
     quoted = Quoted.of(catalogue, request, columns, measured)
-    excluded = list(measured.excluded)
-    keep = np.ones(quoted.n, dtype=bool)
-    for dropped, reason in sharply_excluded(quoted):
-        for i in np.flatnonzero(dropped & keep):
-            excluded.append(ExcludedRow(row=quoted.row[i], name=quoted.name[i], reason=reason))
-        keep &= ~dropped
+    keep, excluded = apply_sharp_cuts(quoted, measured.excluded)
     quoted = quoted.take(keep)
-    excluded.sort(key=lambda entry: entry.row)
     _refuse_degenerate(quoted, excluded)
     built = build_selector(quoted)
     objects = Objects(
@@ -113,7 +107,19 @@ def _with_filters_as_cuts(request: FitRequest, columns: Columns) -> FitRequest:
     return request.model_copy(update={"selection": request.selection.model_copy(update=cuts)})
 
 
-def sharply_excluded(quoted: Quoted) -> Iterator[tuple[np.ndarray, str]]:
+def apply_sharp_cuts(
+    quoted: Quoted, unread: list[ExcludedRow]
+) -> tuple[np.ndarray, list[ExcludedRow]]:
+    """Which objects pass, and every row that is left out, `unread` among them, in order."""
+    keep, excluded = np.ones(quoted.n, dtype=bool), list(unread)
+    for dropped, reason in _sharply_excluded(quoted):
+        for i in np.flatnonzero(dropped & keep):
+            excluded.append(ExcludedRow(row=quoted.row[i], name=quoted.name[i], reason=reason))
+        keep &= ~dropped
+    return keep, sorted(excluded, key=lambda entry: entry.row)
+
+
+def _sharply_excluded(quoted: Quoted) -> Iterator[tuple[np.ndarray, str]]:
     """The rows that each sharp part of the selection leaves out, with the reason."""
     selection, x, y = quoted.request.selection, quoted.x, quoted.y
     for axis, own, low, high in (

@@ -41,7 +41,6 @@ class Target:
         self.likelihood, self.spec, self.power, self.tick = likelihood, likelihood.spec, power, tick
         self.coordinates, self.start = chart(likelihood.objects, self.spec, own_priors, power)
         self._on_device = jax.device_put(self.coordinates)
-        self.evaluations = 0
 
     def _placed(self, points: np.ndarray) -> tuple[Theta, np.ndarray]:
         placed = [_place(self._on_device, batch) for batch in batches(points.T, BATCH)]
@@ -64,7 +63,6 @@ class Target:
 
     def _evaluate(self, points: np.ndarray) -> Densities:
         self.tick()
-        self.evaluations += len(points)
         free, log_prior = self._placed(points)
         with np.errstate(all="ignore"):
             log_likelihood = self.likelihood.total(self.spec.theta(free))
