@@ -94,12 +94,9 @@ class Bench:
         page = new_page(self.browser, self.server)
         page.goto("/")
         start = time.perf_counter()
-        self.latest = self.server.submit(collection, **request)
-        page.goto(f"/#/{collection}/{self.latest}")
-        item = self.server.get(f"{collection}/{self.latest}", wait=100)
-        while item["status"] in ("queued", "running"):
-            item = self.server.get(f"{collection}/{self.latest}", wait=100)
-        assert item["status"] == "completed", item["error"]
+        identifier = self.server.submit(collection, **request)
+        page.goto(f"/#/{collection}/{identifier}")
+        self.server.finish(collection, identifier)
         answered = time.perf_counter() - start
         drawn(page)
         shown = time.perf_counter() - start

@@ -57,9 +57,7 @@ def _through_rest(folder: Path) -> tuple[float, float]:
 
         def seconds(collection: str, **request: Any) -> float:
             start = time.perf_counter()
-            identifier = server.submit(collection, **request)
-            while server.get(f"{collection}/{identifier}", wait=60)["status"] != "completed":
-                assert server.get(f"{collection}/{identifier}")["status"] != "failed"
+            server.finish(collection, server.submit(collection, **request))
             return time.perf_counter() - start
 
         def comparison(seed: int) -> float:
