@@ -38,7 +38,9 @@ _LIMITS = {"y": surveys.COLUMNS["y"] | {"upper_limit": "limit"}, "correlation": 
 JOBS: dict[str, dict[str, Any]] = {
     "Model 0": {},
     "Model 7": {"model": "7"},
+    "Model 0 by NUTS": {"sampling": {"method": "nuts"}},
     "Flux limit in another band": {"selection": {"x_min": 1, "flux_limit": _FLUX}},
+    "Thresholds": {"selection": {"x_min": 1, "threshold": {"column": "faintest", "width": 0.15}}},
     "Cut on error size": {"selection": {"x_min": 1, "error_cut": {"fraction": 0.25}}},
     "Sigmoid": {"selection": {"x_min": 1, "sigmoid": _SIGMOID}},
     "Completeness table": {"selection": {"x_min": 1, "table": _TABLE}},
@@ -54,6 +56,7 @@ JOBS: dict[str, dict[str, Any]] = {
         "relation": "custom",
         "options": {"evolving_slope": True, "x_scatter": True},
     },
+    "Sub-samples by a column": {"models": ["0", "1"], "split": {"column": "z", "at": [0.3]}},
     "Ten models": {"models": "all"},
     "The paper's analysis": {"paper": True},
 }
@@ -78,7 +81,8 @@ def command(*arguments: Any, spec: dict[str, Any] | None = None) -> float:
 
 def _survey(n: int) -> pd.DataFrame:
     table = surveys.survey("soft band", 1000 + n, n).table
-    return table.assign(rho=0.3, limit=(np.arange(n) % 10 == 0).astype(int))
+    limits = (np.arange(n) % 10 == 0).astype(int)
+    return table.assign(rho=0.3, limit=limits, faintest=1e44 * table["z"] ** 2)
 
 
 class Bench:
